@@ -1,0 +1,94 @@
+import type { Json, JsonObject } from './json.ts';
+
+/** What may be done after a failure: retry, retry under the same key, or retry only if nothing was sent. */
+export type Safety = 'read' | 'idempotent' | 'once';
+
+export interface RetryPolicy {
+  maxAttempts: number;
+  initialBackoffMs: number;
+  backoffMultiplier: number;
+  maxBackoffMs: number;
+}
+
+interface Bounded {
+  /** The limit on one attempt. */
+  timeoutMs: number;
+  retry: RetryPolicy;
+}
+
+export interface ModelRequest extends Bounded {
+  kind: 'model';
+  /** Why the model is asked, such as `understand`, `plan` or `respond`. */
+  name: string;
+  intent: string;
+  state: string;
+  messages: { role: 'system' | 'user'; content: string }[];
+  temperature?: number;
+  /** Asks for a JSON document of this shape. */
+  schema?: JsonObject;
+}
+
+interface Call extends Bounded {
+  name: string;
+  args: JsonObject;
+  safety: Safety;
+  /** Set on every write, and sent to the other side as its idempotency key. */
+  writeKey?: string;
+}
+
+export interface ToolRequest extends Call {
+  kind: 'tool';
+  /** How the tool's row says to reach it. Only `src/tools` looks inside. */
+  target: JsonObject;
+}
+
+export interface TaskRequest extends Call {
+  kind: 'task';
+}
+
+export type EffectRequest = ModelRequest | ToolRequest | TaskRequest;
+
+export interface Failure {
+  code: string;
+  message: string;
+  /** The HTTP status, where the other side answered. */
+  status?: number;
+}
+
+/** A model's `result` is its text. */
+export type Outcome =
+  | { kind: 'succeeded'; result: Json }
+  | { kind: 'failed'; error: Failure }
+  /** This write may have been sent, and has no recorded answer. */
+  | { kind: 'unknown' }
+  /** Not sent, because an earlier write by the same tool in this conversation is unknown. */
+  | { kind: 'blocked' };
+
+/** The engine's only way out. `key` names the effect within its turn, and is the same on every re-run. */
+export interface Effects {
+  model(key: string, request: ModelRequest): Promise<Outcome>;
+  tool(key: string, request: ToolRequest): Promise<Outcome>;
+  task(key: string, request: TaskRequest): Promise<Outcome>;
+}
+
+/**
+ * What a failed attempt proves about a write: that this attempt had no effect (`none`), that the other side
+ * looked at the request and turned it down (`refused`), or nothing (`unknown`).
+ */
+export type Impact = 'none' | 'refused' | 'unknown';
+
+/** One failed attempt at an effect. Anything else that an attempt throws is retryable, with unknown impact. */
+export class EffectError extends Error {
+  constructor(
+    readonly failure: Failure,
+    readonly verdict: { retryable: boolean; impact: Impact; retryAfterMs?: number },
+  ) {
+    super(failure.message);
+  }
+
+  static from(error: unknown): EffectError {
+    if (error instanceof EffectError) return error;
+    const message = error instanceof Error ? error.message : String(error);
+    return new EffectError({ code: 'CALL_FAILED', message }, { retryable: true, impact: 'unknown' });
+  }
+}

@@ -1,0 +1,99 @@
+import type { Config } from './config.ts';
+import type { Effects } from './effects.ts';
+import type { Extensions } from './extensions.ts';
+import type { Json, JsonObject } from './json.ts';
+import type { ConversationState } from './state.ts';
+
+export interface Message {
+  id: string;
+  text: string;
+  reset?: boolean;
+  inputParams?: JsonObject;
+  /** The last turn that the sender could have seen; null for a direct signal without `inReplyTo`. */
+  seenTurn: number | null;
+  choiceId?: string;
+  locale?: string;
+  timeZone?: string;
+}
+
+/** Everything that varies between turns. A re-run of a turn gets the same values. */
+export interface TurnInput {
+  conversationId: string;
+  /** Random, stored with the conversation, and part of every write key. */
+  nonce: string;
+  /** 1 for the first turn. */
+  number: number;
+  /** Epoch milliseconds. */
+  now: number;
+  message: Message;
+  /** Null before the first turn. The engine does not change it. */
+  state: ConversationState | null;
+  /** The active version when the turn began. */
+  config: Config;
+  hasModel: boolean;
+}
+
+export interface PastTurn {
+  turn: number;
+  user: string;
+  assistant: string;
+}
+
+/** Reads of what no longer changes, which are therefore safe to repeat and need no journal. */
+export interface Archive {
+  config(version: number): Promise<Config>;
+  /** Up to `limit` of the latest turns after `afterTurn`, newest first. */
+  recentTurns(afterTurn: number, limit: number): Promise<PastTurn[]>;
+}
+
+export interface TurnHost {
+  effects: Effects;
+  archive: Archive;
+  extensions: Extensions;
+  log: TurnLog;
+}
+
+export interface AuditEvent {
+  stage: string;
+  /** The step that was running. */
+  step: string;
+  payload: JsonObject;
+}
+
+export interface StepTiming {
+  step: string;
+  status: 'RUNNING' | 'OK' | 'ERROR';
+  durationMs: number;
+  error?: string;
+}
+
+/** Filled as the turn runs. A re-run repeats the same events in the same order before it adds any. */
+export interface TurnLog {
+  events: AuditEvent[];
+  steps: StepTiming[];
+}
+
+export interface Reply {
+  success: boolean;
+  intent: string;
+  state: string;
+  payload: { type: 'TEXT' | 'JSON' | 'ERROR'; value: string };
+  context: JsonObject;
+  errorCode: string | null;
+  message: string | null;
+  recoverable: boolean;
+  modelCalls: number;
+  choices?: Json[];
+  expects?: JsonObject;
+}
+
+export interface TurnResult {
+  state: ConversationState;
+  reply: Reply;
+  /** `BLOCKED` after a policy hit. Such a turn stays out of the history. */
+  status: 'RUNNING' | 'BLOCKED';
+  /** For `ce_conversation.input_params_json`. */
+  inputParams: JsonObject;
+  /** When the conversation must be woken with no message, in epoch milliseconds. */
+  wakeAt: number | null;
+}
