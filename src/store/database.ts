@@ -1,0 +1,70 @@
+import type { PgDatabase, PgQueryResultHKT } from 'drizzle-orm/pg-core';
+
+export type Parameter = string | number | boolean | null;
+
+export interface Database {
+  /** The drivers disagree on what `db.execute` returns: read rows with the query builder, or with `query`. */
+  db: PgDatabase<PgQueryResultHKT>;
+  /** Runs one statement, prepared once for each connection. JSON is passed as text. */
+  query<Row>(statement: string, parameters?: Parameter[]): Promise<Row[]>;
+  /** Resolves, once listening, to the function that stops it. What is sent during a reconnection is lost. */
+  listen(channel: string, onPayload: (payload: string) => void): Promise<() => Promise<void>>;
+  notify(channel: string, payload: string): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface EmbeddedDatabase extends Database {
+  /** Runs a script of any number of statements. */
+  exec(script: string): Promise<void>;
+}
+
+/** A PostgreSQL server. No connection is made until the first statement. */
+export async function openDatabase(url: string): Promise<Database> {
+  const [{ default: postgres }, { drizzle }] = await Promise.all([
+    import('postgres'),
+    import('drizzle-orm/postgres-js'),
+  ]);
+  const client = postgres(url, {
+    // In seconds. The default backoff grows to 20, which would outlast the outage that caused it.
+    backoff: (attempt) => Math.min(0.05 * attempt, 0.5),
+    connect_timeout: 5,
+    query_timeout: 20,
+    onnotice: () => {},
+    connection: { application_name: 'turnkeep' },
+  });
+  return {
+    db: drizzle(client),
+    query: async <Row>(statement: string, parameters: Parameter[] = []) =>
+      await client.unsafe<Row[] & object[]>(statement, parameters, { prepare: true }),
+    async listen(channel, onPayload) {
+      const subscription = await client.listen(channel, onPayload);
+      return () => subscription.unlisten();
+    },
+    async notify(channel, payload) {
+      await client.notify(channel, payload);
+    },
+    close: () => client.end({ timeout: 2 }),
+  };
+}
+
+/** PostgreSQL inside this process: in `folder`, which no other process may have open, or else in memory. */
+export async function openEmbeddedDatabase(folder?: string): Promise<EmbeddedDatabase> {
+  const [{ PGlite }, { drizzle }] = await Promise.all([
+    import('@electric-sql/pglite'),
+    import('drizzle-orm/pglite'),
+  ]);
+  const client = await PGlite.create({ dataDir: folder });
+  return {
+    db: drizzle(client),
+    query: async <Row>(statement: string, parameters: Parameter[] = []) =>
+      (await client.query<Row>(statement, parameters)).rows,
+    listen: (channel, onPayload) => client.listen(channel, onPayload),
+    async notify(channel, payload) {
+      await client.query('select pg_notify($1, $2)', [channel, payload]);
+    },
+    async exec(script) {
+      await client.exec(script);
+    },
+    close: () => client.close(),
+  };
+}

@@ -1,0 +1,188 @@
+/** ConvEngine 2.0.9's four runtime tables, with Turnkeep's columns last, and then Turnkeep's own tables. */
+import { sql } from 'drizzle-orm';
+import {
+  bigserial,
+  boolean,
+  check,
+  index,
+  integer,
+  numeric,
+  pgTable,
+  primaryKey,
+  real,
+  text,
+  timestamp,
+  uniqueIndex,
+  uuid,
+} from 'drizzle-orm/pg-core';
+import { json, jsonb } from './json-columns.ts';
+
+const id = () => bigserial({ mode: 'number' }).primaryKey();
+const instant = () => timestamp({ withTimezone: true });
+const now = () => instant().notNull().defaultNow();
+const counter = () => integer().notNull().default(0);
+const scope = () => ({
+  intent_code: text().notNull().default('UNKNOWN'),
+  state_code: text().notNull().default('UNKNOWN'),
+});
+const conversation = () =>
+  text()
+    .notNull()
+    .references(() => ceConversation.conversation_id, { onDelete: 'cascade' });
+
+export const ceConversation = pgTable('ce_conversation', {
+  conversation_id: text().primaryKey(),
+  status: text().notNull().default('RUNNING'),
+  ...scope(),
+  context_json: jsonb().notNull().default({}),
+  input_params_json: jsonb().notNull().default({}),
+  last_user_text: text(),
+  last_assistant_json: jsonb(),
+  created_at: now(),
+  updated_at: now(),
+  nonce: uuid().notNull().defaultRandom(),
+  /** How many messages were accepted. The nth becomes turn n. */
+  accepted: counter(),
+  /** The last committed turn. */
+  turn: counter(),
+  /** Goes up at each suspension and commit. A save that began from an older one changes nothing. */
+  revision: counter(),
+  /** The engine's state. The columns above show parts of it, and are never read back. */
+  state_json: json(),
+  wake_at: instant(),
+});
+
+export const ceConversationHistory = pgTable(
+  'ce_conversation_history',
+  {
+    history_id: id(),
+    conversation_id: conversation(),
+    user_input: text().notNull(),
+    assistant_output: jsonb(),
+    created_at: now(),
+    modified_at: now(),
+    turn: integer().notNull(),
+  },
+  (table) => [uniqueIndex('ce_conversation_history_turn').on(table.conversation_id, table.turn)],
+);
+
+export const ceAudit = pgTable(
+  'ce_audit',
+  {
+    /** Taken under the conversation's row lock, so a reader's cursor never passes a row still to come. */
+    audit_id: id(),
+    conversation_id: conversation(),
+    stage: text().notNull(),
+    payload_json: jsonb().notNull(),
+    created_at: now(),
+    turn: integer(),
+    step: text(),
+    /** Keeps an event that belongs to no turn from being stored twice. */
+    event_key: text(),
+  },
+  (table) => [
+    index('ce_audit_conversation').on(table.conversation_id, table.audit_id),
+    uniqueIndex('ce_audit_event_key')
+      .on(table.conversation_id, table.event_key)
+      .where(sql`event_key is not null`),
+  ],
+);
+
+export const ceLlmCallLog = pgTable(
+  'ce_llm_call_log',
+  {
+    llm_call_id: id(),
+    conversation_id: text().notNull(),
+    ...scope(),
+    provider: text().notNull(),
+    model: text().notNull(),
+    temperature: numeric({ precision: 3, scale: 2, mode: 'number' }),
+    prompt_text: text().notNull(),
+    user_context: text().notNull().default(''),
+    response_text: text(),
+    success: boolean().notNull(),
+    error_message: text(),
+    created_at: now(),
+    turn: integer(),
+    purpose: text(),
+    prompt_tokens: integer(),
+    completion_tokens: integer(),
+    latency_ms: integer(),
+  },
+  (table) => [index('ce_llm_call_log_conversation').on(table.conversation_id)],
+);
+
+/** One row for each accepted message, which goes on to hold its turn's journal and reply. */
+export const ceInbox = pgTable(
+  'ce_inbox',
+  {
+    conversation_id: conversation(),
+    message_id: text().notNull(),
+    turn: integer().notNull(),
+    seen_turn: integer(),
+    content_hash: text().notNull(),
+    message: json().notNull(),
+    /** The caller's. At the commit, those that the engine did not keep are dropped. */
+    input_params: json(),
+    accepted_at: now(),
+    /** When to signal the workflow again, and how often that was done. */
+    signal_at: instant()
+      .notNull()
+      .default(sql`now() + interval '2 seconds'`),
+    signals: counter(),
+    /** What a re-run of the turn must not see change: version, clock, and whether there is a model. */
+    pin: json(),
+    journal: json(),
+    /** How many of the turn's events are in `ce_audit`. */
+    audited: counter(),
+    timings: json(),
+    save_ms: real(),
+    reply: json(),
+    answered_at: instant(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.conversation_id, table.message_id] }),
+    uniqueIndex('ce_inbox_turn').on(table.conversation_id, table.turn),
+    index('ce_inbox_unanswered')
+      .on(table.signal_at)
+      .where(sql`answered_at is null`),
+  ],
+);
+
+/** One row for each write, claimed before it is sent. */
+export const ceEffect = pgTable(
+  'ce_effect',
+  {
+    conversation_id: conversation(),
+    write_key: text().notNull(),
+    tool: text().notNull(),
+    safety: text().notNull(),
+    args: json().notNull(),
+    status: text().notNull(),
+    /** The latest attempt, the turn it ran in, and when its call must have ended. */
+    claim_id: uuid(),
+    turn: integer().notNull(),
+    lease_until: instant(),
+    /** An attempt before the latest may have been sent. */
+    maybe_sent: boolean().notNull().default(false),
+    /** Turns up to this one have been told the outcome, and may no longer claim. */
+    closed_turn: counter(),
+    result: json(),
+    error: json(),
+    created_at: now(),
+    updated_at: now(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.conversation_id, table.write_key] }),
+    uniqueIndex('ce_effect_one_unsettled')
+      .on(table.conversation_id, table.tool)
+      .where(sql`status in ('started', 'unknown')`),
+    check('ce_effect_status', sql`status in ('started', 'succeeded', 'failed', 'unknown')`),
+  ],
+);
+
+/** Workers that are running, for `/readyz`. */
+export const ceWorker = pgTable('ce_worker', {
+  worker_id: uuid().primaryKey(),
+  seen_at: now(),
+});
