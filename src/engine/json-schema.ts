@@ -1,0 +1,76 @@
+import { Ajv, type ErrorObject, type Options } from 'ajv';
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import formats from 'ajv-formats';
+import { RE2JS } from 're2js';
+import type { Json, JsonObject } from './json.ts';
+
+/** An author's regular expression, compiled to run in linear time. */
+export function compilePattern(pattern: string, flags = 0): RE2JS {
+  try {
+    return RE2JS.compile(RE2JS.translateRegExp(pattern), flags);
+  } catch (error) {
+    const cause = /\(\?<?[=!]/.test(pattern)
+      ? 'lookahead and lookbehind are not supported'
+      : (error as Error).message;
+    throw new Error(`the pattern ${pattern} cannot be used: ${cause}`, { cause: error });
+  }
+}
+
+function linearRegExp(pattern: string): { test(text: string): boolean; toString(): string } {
+  const compiled = compilePattern(pattern);
+  // Ajv shares patterns by their string form.
+  return { test: (text) => compiled.matcher(text).find(), toString: () => pattern };
+}
+linearRegExp.code = 'linearRegExp';
+
+const OPTIONS: Options = {
+  strict: false,
+  logger: false,
+  addUsedSchema: false,
+  ownProperties: true,
+  code: { regExp: linearRegExp },
+};
+
+/** People give a time of day with no seconds and no offset, both of which RFC 3339 demands. */
+const TIME_OF_DAY = /^([01]\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?$/i;
+
+const validators: { draft7?: Ajv; draft2020?: Ajv } = {};
+
+function validatorFor(schema: JsonObject): Ajv {
+  const modern =
+    typeof schema.$schema === 'string'
+      ? !/draft-0\d/.test(schema.$schema)
+      : !/"items":\[/.test(JSON.stringify(schema));
+  return modern
+    ? (validators.draft2020 ??= withFormats(new Ajv2020(OPTIONS)))
+    : (validators.draft7 ??= withFormats(new Ajv(OPTIONS)));
+}
+
+function withFormats(ajv: Ajv): Ajv {
+  formats.default(ajv);
+  return ajv.addFormat('time', TIME_OF_DAY);
+}
+
+function inWords({ instancePath, keyword, message, params }: ErrorObject): string {
+  const place = instancePath.slice(1).replaceAll('/', '.') || 'the value';
+  if (keyword === 'enum') return `${place} must be one of ${(params.allowedValues as Json[]).join(', ')}`;
+  if (keyword === 'additionalProperties') return `${place} must not have "${params.additionalProperty}"`;
+  return `${place} ${message}`;
+}
+
+/** A check that gives a value's first problem in words, or undefined. Throws where the schema is bad. */
+export function compileSchema(schema: JsonObject): (value: Json) => string | undefined {
+  const ajv = validatorFor(schema);
+  const own = { ...schema };
+  delete own.$schema;
+  // An asynchronous validator returns a promise, which would pass every value.
+  delete own.$async;
+  try {
+    const validate = ajv.compile(own);
+    return (value) => (validate(value) ? undefined : inWords(validate.errors![0]!));
+  } catch (error) {
+    throw new Error(`Bad JSON Schema: ${(error as Error).message}`, { cause: error });
+  } finally {
+    ajv.removeSchema(own);
+  }
+}

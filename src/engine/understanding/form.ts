@@ -1,0 +1,94 @@
+import { compileSchema } from '../json-schema.ts';
+import { isObject, type Json, type JsonObject } from '../json.ts';
+import { compileTerms, type Term } from './form-terms.ts';
+import type { Lexicon } from './lexicon.ts';
+import type { Phrases } from './phrases.ts';
+import { compileSlot, type Slot } from './slot.ts';
+
+export type { Slot } from './slot.ts';
+
+/** The slots that a flow collects, compiled from its JSON Schema. */
+export interface Form {
+  schema: JsonObject;
+  /** In schema order. */
+  slots: Slot[];
+  slot(name: string): Slot | undefined;
+  /** Required slots that have no valid value, in schema order. */
+  missing(values: JsonObject): string[];
+  terms: Phrases<Term>;
+}
+
+type Requirement = (values: JsonObject) => string[];
+
+const namesIn = (list: Json | undefined): string[] => (Array.isArray(list) ? list.map(String) : []);
+
+/** The names that a schema requires of given values, through `allOf`, `if` and dependencies. */
+function compileRequirement(schema: Json | undefined, definitions: JsonObject): Requirement {
+  if (!isObject(schema)) return () => [];
+  const always = namesIn(schema.required);
+  const parts: Requirement[] = [() => always];
+  if (Array.isArray(schema.allOf))
+    parts.push(...schema.allOf.map((part) => compileRequirement(part, definitions)));
+  if (isObject(schema.if)) {
+    const fails = compileSchema({ ...definitions, ...schema.if });
+    const then = compileRequirement(schema.then, definitions);
+    const otherwise = compileRequirement(schema.else, definitions);
+    parts.push((values) => (fails(values) ? otherwise(values) : then(values)));
+  }
+  for (const dependencies of [schema.dependentRequired, schema.dependencies].filter(isObject)) {
+    for (const [name, needed] of Object.entries(dependencies)) {
+      parts.push((values) => (Object.hasOwn(values, name) && values[name] !== null ? namesIn(needed) : []));
+    }
+  }
+  return (values) => parts.flatMap((part) => part(values));
+}
+
+/** A property with the keywords of the definition that it refers to, so that its type can be seen. */
+function resolved(property: Json | undefined, root: JsonObject): JsonObject {
+  if (!isObject(property)) return {};
+  const { $ref, ...own } = property;
+  const [, section = '', name = ''] = /^#\/(\$defs|definitions)\/([^/]+)$/.exec(String($ref)) ?? [];
+  const definitions = root[section];
+  const target = isObject(definitions) ? definitions[name] : undefined;
+  return isObject(target) && !Object.keys(own).some((key) => key in target)
+    ? { ...target, ...own }
+    : property;
+}
+
+export function compileForm(schema: JsonObject, lexicon: Lexicon): Form {
+  if (!isObject(schema)) throw new Error('Bad JSON Schema: it must be an object.');
+  compileSchema(schema);
+  const definitions = Object.fromEntries(
+    Object.entries(schema).filter(([key]) => ['$schema', '$defs', 'definitions'].includes(key)),
+  );
+  const properties = isObject(schema.properties) ? schema.properties : {};
+  const required = namesIn(schema.required);
+  const slots = [...new Set([...Object.keys(properties), ...required])].map((name) => {
+    try {
+      if (name === '__proto__') throw new Error('this name is reserved');
+      return compileSlot(
+        name,
+        resolved(properties[name], schema),
+        required.includes(name),
+        definitions,
+        lexicon,
+      );
+    } catch (error) {
+      throw new Error(`Slot ${name}: ${(error as Error).message}`, { cause: error });
+    }
+  });
+  const byName = new Map(slots.map((slot) => [slot.name, slot]));
+  const requirement = compileRequirement(schema, definitions);
+  return {
+    schema,
+    slots,
+    terms: compileTerms(slots, lexicon),
+    slot: (name) => byName.get(name),
+    missing(values) {
+      const needed = requirement(values);
+      const filled = ({ name, accept }: Slot): boolean =>
+        Object.hasOwn(values, name) && accept(values[name]!).ok;
+      return slots.filter((slot) => needed.includes(slot.name) && !filled(slot)).map(({ name }) => name);
+    },
+  };
+}
