@@ -1,0 +1,66 @@
+/** The floor's two processes, `worker` and `gateway`, on the same libraries and settings as Turnkeep's. */
+import { randomUUID } from 'node:crypto';
+import { fileURLToPath } from 'node:url';
+import { Client, Connection } from '@temporalio/client';
+import { NativeConnection, Worker } from '@temporalio/worker';
+import Fastify from 'fastify';
+import { openDatabase } from '../src/store/database.ts';
+import type { FloorMessage } from './floor-workflow.ts';
+
+const { DATABASE_URL, TEMPORAL_ADDRESS: address, LOAN_API_URL } = process.env;
+const database = await openDatabase(DATABASE_URL!);
+
+async function worker(): Promise<void> {
+  await database.query('create table floor_turn (message_id text primary key, message text)');
+  const activities = {
+    async save(messageId: string, message: string) {
+      await database.query('insert into floor_turn values ($1, $2) on conflict do nothing', [
+        messageId,
+        message,
+      ]);
+      void database.notify('floor', messageId);
+    },
+    async call(path: string, key: string) {
+      const submit = {
+        method: 'POST',
+        headers: { 'content-type': 'application/json', 'idempotency-key': key },
+        body: JSON.stringify({ customerId: '1234', requestedAmount: 35_000, tenureMonths: 24 }),
+      };
+      return await (await fetch(LOAN_API_URL + path, path === '/applications' ? submit : {})).json();
+    },
+  };
+  const running = await Worker.create({
+    connection: await NativeConnection.connect({ address }),
+    taskQueue: 'floor',
+    workflowsPath: fileURLToPath(new URL('floor-workflow.ts', import.meta.url)),
+    activities,
+  });
+  console.log('The floor is ready.');
+  await running.run();
+}
+
+async function gateway(): Promise<void> {
+  const client = new Client({ connection: await Connection.connect({ address }) });
+  const waiting = new Map<string, () => void>();
+  await database.listen('floor', (messageId) => waiting.get(messageId)?.());
+  const app = Fastify();
+  app.post<{ Body: FloorMessage & { conversationId: string } }>(
+    '/api/v1/conversation/message',
+    async ({ body }) => {
+      const messageId = randomUUID();
+      const saved = new Promise<void>((resolve) => waiting.set(messageId, resolve));
+      const signalled = client.workflow.signalWithStart('floor', {
+        workflowId: body.conversationId,
+        taskQueue: 'floor',
+        signal: 'userTurn',
+        signalArgs: [{ ...body, messageId }],
+      });
+      await Promise.race([saved, signalled.then(() => saved)]);
+      waiting.delete(messageId);
+      return { success: true };
+    },
+  );
+  console.log(await app.listen({ host: '127.0.0.1', port: 0 }));
+}
+
+await (process.argv[2] === 'worker' ? worker() : gateway());

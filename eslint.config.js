@@ -1,0 +1,74 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import tseslint from 'typescript-eslint';
+
+/** The folders of src/ that each may import. Types may come from any, as they leave no trace at run time. */
+const MAY_IMPORT = {
+  engine: [],
+  workflows: [],
+  store: ['engine'],
+  model: ['engine'],
+  'config-repo': ['engine', 'store'],
+  tools: ['engine', 'config-repo'],
+  client: ['engine', 'store', 'workflows'],
+  activities: ['engine', 'store', 'client', 'workflows'],
+  gateway: ['store', 'client', 'config-repo', 'workflows'],
+  worker: ['store', 'client', 'config-repo', 'activities'],
+  cli: ['engine', 'store', 'model', 'config-repo', 'tools', 'client', 'gateway', 'worker'],
+};
+
+const PACKAGES = {
+  engine: {
+    regex:
+      '^(@temporalio/|drizzle-orm|postgres$|@electric-sql/|openai|fastify|pino|(node:)?(fs|net|tls|dns|dgram|https?|http2|child_process|worker_threads)(/|$))',
+    message: 'The engine does no I/O. It reaches the outside through Effects.',
+  },
+  workflows: {
+    regex: '^(?!\\.|@temporalio/workflow$)',
+    message: 'Workflow code imports only @temporalio/workflow and types.',
+  },
+};
+
+const boundaries = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
+  const others = Object.keys(MAY_IMPORT).filter((other) => other !== folder && !allowed.includes(other));
+  const patterns = [
+    {
+      regex: `^(\\.\\./)+(${others.join('|')})/`,
+      message: `src/${folder} may import only: ${allowed.join(', ') || 'its own files'}.`,
+      allowTypeImports: true,
+    },
+    { regex: '^(\\.\\./)+(seeds|test|bench)/', message: 'The product knows no example or test.' },
+    ...(PACKAGES[folder] ? [PACKAGES[folder]] : []),
+  ];
+  return {
+    files: [`src/${folder}/**`],
+    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
+  };
+});
+
+export default defineConfig(
+  { ignores: ['.turnkeep', 'coverage', 'dist'] },
+  js.configs.recommended,
+  tseslint.configs.recommended,
+  {
+    rules: {
+      eqeqeq: ['error', 'smart'],
+      'no-eval': 'error',
+      'no-new-func': 'error',
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }],
+    },
+  },
+  { files: ['**/*.js'], languageOptions: { globals: { console: 'readonly', process: 'readonly' } } },
+  {
+    files: ['src/**', 'seeds/**/*.ts', 'worker.ts'],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/await-thenable': 'error',
+      '@typescript-eslint/no-floating-promises': 'error',
+      '@typescript-eslint/no-misused-promises': 'error',
+    },
+  },
+  boundaries,
+  { files: ['src/engine/**'], rules: { 'no-restricted-globals': ['error', 'fetch', 'process'] } },
+  { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
+);

@@ -1,0 +1,59 @@
+import { EffectError, type ModelRequest, type Outcome } from '../engine/effects.ts';
+import { storableText } from '../engine/json.ts';
+import type { PendingEffect } from '../store/load-turn.ts';
+import { driverError } from '../store/outages.ts';
+import { ceLlmCallLog } from '../store/runtime-schema.ts';
+import type { Services } from './services.ts';
+
+type Call = typeof ceLlmCallLog.$inferInsert;
+
+/** One attempt, logged in `ce_llm_call_log` whether or not it succeeds. The turn never waits for the log. */
+export async function attemptModel(
+  { database, model, log }: Services,
+  { conversationId, turn }: PendingEffect,
+  request: ModelRequest,
+  cancelled: AbortSignal,
+): Promise<Outcome> {
+  if (!model) {
+    const failure = {
+      code: 'LLM_CALL_FAILED',
+      message: 'This worker has no model: TURNKEEP_MODEL is not set.',
+    };
+    throw new EffectError(failure, { retryable: true, impact: 'none' });
+  }
+  const began = performance.now();
+  const record = (ending: Partial<Call> & Pick<Call, 'success'>): void => {
+    const call: Call = {
+      conversation_id: conversationId,
+      turn,
+      intent_code: request.intent,
+      state_code: request.state,
+      purpose: request.name,
+      provider: model.provider,
+      model: model.model,
+      temperature: request.temperature,
+      prompt_text: request.messages.map(({ role, content }) => `${role}: ${content}`).join('\n\n'),
+      latency_ms: Math.round(performance.now() - began),
+      ...ending,
+    };
+    database.db
+      .insert(ceLlmCallLog)
+      .values(call)
+      .catch((error: unknown) =>
+        log.warn({ cause: driverError(error).message }, 'A model call was not logged'),
+      );
+  };
+  try {
+    const { text, promptTokens, completionTokens } = await model.complete(request, cancelled);
+    record({
+      success: true,
+      response_text: storableText(text),
+      prompt_tokens: promptTokens,
+      completion_tokens: completionTokens,
+    });
+    return { kind: 'succeeded', result: text };
+  } catch (error) {
+    record({ success: false, error_message: storableText(EffectError.from(error).message) });
+    throw error;
+  }
+}

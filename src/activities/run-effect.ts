@@ -1,0 +1,50 @@
+import { ApplicationFailure } from '@temporalio/activity';
+import { EffectError, type Outcome, type RetryPolicy } from '../engine/effects.ts';
+import { storable, storableText } from '../engine/json.ts';
+import { loadPendingEffect, type PendingEffect } from '../store/load-turn.ts';
+import { throughOutage } from '../store/outages.ts';
+import type { EffectCall } from '../workflows/messages.ts';
+import { attemptModel } from './call-model.ts';
+import type { Services } from './services.ts';
+import { attemptWrite, writeIn } from './write-once.ts';
+
+/** A user is waiting, so a longer Retry-After than this, or the policy's own longest pause, ends the retries. */
+const LONGEST_RETRY_AFTER_MS = 30_000;
+const MESSAGE_CHARACTERS = 2000;
+
+/** One attempt at an effect. The request is read from the journal, so a stale workflow has nothing to resend. */
+export async function runEffect(
+  services: Services,
+  { conversationId, messageId, key }: EffectCall,
+  cancelled: AbortSignal,
+): Promise<Outcome | null> {
+  const effect = await throughOutage(cancelled, () =>
+    loadPendingEffect(services.database, conversationId, messageId, key),
+  );
+  if (!effect) return null;
+  try {
+    return await attempt(services, effect, cancelled);
+  } catch (error) {
+    throw forTemporal(EffectError.from(error), effect.request.retry);
+  }
+}
+
+async function attempt(services: Services, effect: PendingEffect, cancelled: AbortSignal): Promise<Outcome> {
+  const { request } = effect;
+  if (request.kind === 'model') return await attemptModel(services, effect, request, cancelled);
+  const write = writeIn(effect);
+  if (write) return await attemptWrite(services, write, cancelled);
+  return { kind: 'succeeded', result: storable(await services.toolbox.call(request, cancelled)) };
+}
+
+function forTemporal({ failure, verdict }: EffectError, retry: RetryPolicy): ApplicationFailure {
+  const retryAfterMs = Math.ceil(verdict.retryAfterMs ?? 0);
+  const message = storableText(failure.message.slice(0, MESSAGE_CHARACTERS));
+  return ApplicationFailure.create({
+    type: failure.code,
+    message,
+    details: [{ ...failure, message }],
+    nonRetryable: !verdict.retryable || retryAfterMs > Math.max(retry.maxBackoffMs, LONGEST_RETRY_AFTER_MS),
+    nextRetryDelay: retryAfterMs > 0 ? retryAfterMs : undefined,
+  });
+}

@@ -1,0 +1,16 @@
+import type { Logger } from 'pino';
+import type { ConfigCache } from '../config-repo/config-cache.ts';
+import type { ModelClient } from '../model/openai-client.ts';
+import type { Database } from '../store/database.ts';
+import type { Toolbox } from '../tools/toolbox.ts';
+
+/** What a worker gives its activities. */
+export interface Services {
+  database: Database;
+  configs: ConfigCache;
+  toolbox: Toolbox;
+  model: ModelClient | undefined;
+  log: Logger;
+  /** Aborts when the worker has stopped waiting for its activities. */
+  stopped: AbortSignal;
+}

@@ -1,0 +1,65 @@
+import { randomUUID } from 'node:crypto';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Answer, TurnReply } from '../../client/answers.ts';
+import type { MessageRequest } from '../../client/message-request.ts';
+import { folderOwner } from '../data-folder.ts';
+import { callGateway, GatewayUnavailable } from '../gateway-call.ts';
+import { dataFolder, gatewaySettings } from '../settings.ts';
+
+const RESENDS = 30;
+
+export interface ChatOptions {
+  url?: string;
+  conversation?: string;
+}
+
+export async function chat(options: ChatOptions, env: NodeJS.ProcessEnv): Promise<void> {
+  const { host, port, keys } = gatewaySettings(env);
+  const devUrl = env.PORT ? undefined : folderOwner(dataFolder(env))?.url;
+  const url = (options.url ?? devUrl ?? `http://${host}:${port}`).replace(/\/+$/, '');
+  if (!/^https?:\/\/./.test(url))
+    throw new Error(`--url is "${url}", and must begin with http:// or https://.`);
+  const key = keys.app[0] ?? keys.admin[0];
+  const conversationId = options.conversation ?? randomUUID();
+  await callGateway(`${url}/healthz`, key);
+  console.log(`Conversation ${conversationId}. Type /reset to start over, and /quit or Ctrl-D to leave.`);
+
+  const { isTTY } = process.stdin;
+  const terminal = createInterface({ input: process.stdin, output: isTTY ? process.stdout : undefined });
+  terminal.on('SIGINT', () => process.exit(130));
+  let open = true;
+  terminal.on('close', () => (open = false));
+  // A line typed ahead answers what was on the screen at the time. A script's line answers the reply before it.
+  let lastShown: number | undefined;
+  const shownWhenTyped: (number | undefined)[] = [];
+  terminal.on('line', () => shownWhenTyped.push(lastShown));
+  terminal.prompt();
+  for await (const line of terminal) {
+    const typedAfter = shownWhenTyped.shift();
+    const text = line.trim();
+    if (text === '/quit') break;
+    if (text) {
+      const content = text === '/reset' ? { message: '', reset: true } : { message: text };
+      const inReplyTo = isTTY ? typedAfter : lastShown;
+      const reply = await send(url, key, { conversationId, messageId: randomUUID(), inReplyTo, ...content });
+      lastShown = reply.turn;
+      const label = [reply.intent, reply.state, reply.errorCode].filter(Boolean).join(' ');
+      console.log(`${reply.payload.value}\n  [${label}]`);
+    }
+    if (open) terminal.prompt();
+  }
+}
+
+/** The message id stays the same, so sending again is how to wait, and is safe across a gateway's restart. */
+async function send(url: string, key: string | undefined, request: MessageRequest): Promise<TurnReply> {
+  for (let failures = 0; ; await sleep(1000)) {
+    try {
+      const answer = await callGateway<Answer>(`${url}/api/v1/conversation/message`, key, request);
+      if (!('pending' in answer)) return answer;
+      console.log(answer.payload.value);
+    } catch (error) {
+      if (!(error instanceof GatewayUnavailable) || ++failures > RESENDS) throw error;
+    }
+  }
+}

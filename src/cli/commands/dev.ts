@@ -1,0 +1,48 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { requireSafeHost } from '../../gateway/access.ts';
+import { announceGateway, lockDataFolder } from '../data-folder.ts';
+import { launchTemporal } from '../embedded-temporal.ts';
+import { untilStopped, type Defer } from '../lifetime.ts';
+import { requireFreePort } from '../ports.ts';
+import { dataFolder, gatewaySettings } from '../settings.ts';
+
+const SEEDS = fileURLToPath(new URL('../../../seeds', import.meta.url));
+
+export async function dev(packs: string[], env: NodeJS.ProcessEnv, defer: Defer): Promise<void> {
+  const settings = gatewaySettings(env);
+  const folder = dataFolder(env);
+  requireSafeHost(settings.host, settings.keys);
+  defer(await lockDataFolder(folder));
+  await requireFreePort(settings.host, settings.port, 'PORT');
+  const server = env.TEMPORAL_ADDRESS ? undefined : await launchTemporal(folder, env, defer);
+
+  // Loaded only now, so that Temporal's server starts in the meantime.
+  const { startDevStack } = await import('../dev-stack.ts');
+  const paths = packs.length > 0 ? packs : examplePacks();
+  const { url, ended } = await startDevStack({ paths, folder, settings, server, env }, defer);
+  announceGateway(folder, url);
+
+  const key =
+    settings.keys.app.length + settings.keys.admin.length > 0 ? ` -H 'Authorization: Bearer KEY'` : '';
+  console.log(`
+Turnkeep is ready. Ctrl-C stops it.
+
+  API          ${url}/api/v1/conversation/message
+  Temporal     ${server?.uiUrl ?? env.TEMPORAL_ADDRESS}
+  Data         ${env.DATABASE_URL ? 'the database at DATABASE_URL' : folder}
+  Model        ${env.TURNKEEP_MODEL || 'none (set TURNKEEP_MODEL to use one)'}
+
+Talk to it with "npx turnkeep chat", or:
+
+  curl ${url}/api/v1/conversation/message${key} -H 'Content-Type: application/json' -d '{"conversationId":"demo","message":"Hi"}'
+`);
+  await Promise.race([ended, server?.ended ?? untilStopped()]);
+}
+
+function examplePacks(): string[] {
+  return readdirSync(SEEDS, { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .map((entry) => join(SEEDS, entry.name));
+}

@@ -1,0 +1,15 @@
+import { migrate as migrateDatabase } from '../../store/migrate.ts';
+import { borrowEmbedded, connect } from '../databases.ts';
+import type { Defer } from '../lifetime.ts';
+
+export async function migrate(env: NodeJS.ProcessEnv, defer: Defer): Promise<void> {
+  if (!env.DATABASE_URL) {
+    await borrowEmbedded(env, defer);
+    console.log('DATABASE_URL is not set, so the embedded database was brought up to date.');
+    return;
+  }
+  const count = await migrateDatabase(await connect(env.DATABASE_URL, defer));
+  console.log(
+    count > 0 ? `The database is up to date. Migrations applied: ${count}.` : 'The database is up to date.',
+  );
+}

@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import { openDatabase, openEmbeddedDatabase, type Database } from '../store/database.ts';
+import { migrate, requireMigrated } from '../store/migrate.ts';
+import { driverError } from '../store/outages.ts';
+import { lockDataFolder } from './data-folder.ts';
+import type { Defer } from './lifetime.ts';
+import { dataFolder } from './settings.ts';
+
+export async function connect(url: string, defer: Defer): Promise<Database> {
+  try {
+    const database = await openDatabase(url);
+    defer(() => database.close());
+    await database.query('select 1');
+    return database;
+  } catch (cause) {
+    const { message, code } = driverError(cause);
+    throw new Error(`The database at DATABASE_URL cannot be used: ${message || String(code)}.`, { cause });
+  }
+}
+
+export async function connectMigrated(url: string, defer: Defer): Promise<Database> {
+  const database = await connect(url, defer);
+  await requireMigrated(database);
+  return database;
+}
+
+/** The caller holds the folder's lock. */
+export async function openInFolder(folder: string, defer: Defer): Promise<Database> {
+  const database = await openEmbeddedDatabase(join(folder, 'database'));
+  defer(() => database.close());
+  return database;
+}
+
+/** The embedded database, locked and migrated, for a command that runs while `turnkeep dev` does not. */
+export async function borrowEmbedded(env: NodeJS.ProcessEnv, defer: Defer): Promise<Database> {
+  defer(await lockDataFolder(dataFolder(env)));
+  const database = await openInFolder(dataFolder(env), defer);
+  await migrate(database);
+  return database;
+}

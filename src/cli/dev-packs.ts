@@ -1,0 +1,57 @@
+import { loadPacks } from '../config-repo/load-packs.ts';
+import { applyRows } from '../config-repo/publish.ts';
+import type { Database } from '../store/database.ts';
+import { driverError } from '../store/outages.ts';
+import { openToolbox, type Toolbox } from '../tools/toolbox.ts';
+import type { Defer } from './lifetime.ts';
+import { describePublished } from './published.ts';
+import { watchPacks } from './watch-packs.ts';
+
+/** Publishes the packs, and again whenever they change. The toolbox that it returns follows the changes. */
+export async function servePacks(
+  paths: string[],
+  database: Database,
+  options: Parameters<typeof openToolbox>[1],
+  defer: Defer,
+): Promise<Toolbox> {
+  async function load(): Promise<Toolbox> {
+    const { rows, packs, origins } = await loadPacks(paths);
+    const toolbox = await openToolbox(packs, options);
+    try {
+      console.log(describePublished(await applyRows(database, rows, { note: 'turnkeep dev', origins })));
+      return toolbox;
+    } catch (error) {
+      await toolbox.close();
+      throw error;
+    }
+  }
+
+  let current = await load();
+  const calls = new Set<Promise<unknown>>();
+  defer(() => current.close());
+  defer(
+    await watchPacks(paths, async () => {
+      try {
+        const previous = current;
+        current = await load();
+        await Promise.allSettled(calls);
+        await previous.close();
+      } catch (error) {
+        console.error(
+          `${driverError(error).message}\nThe change was not loaded; the last good version still runs.`,
+        );
+      }
+    }),
+  );
+  return {
+    get extensions() {
+      return current.extensions;
+    },
+    call(request, signal) {
+      const call = current.call(request, signal).finally(() => calls.delete(call));
+      calls.add(call);
+      return call;
+    },
+    close: () => current.close(),
+  };
+}

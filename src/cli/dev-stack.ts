@@ -1,0 +1,42 @@
+import { temporalSettings } from '../client/temporal.ts';
+import { startGateway, type GatewaySettings } from '../gateway/gateway.ts';
+import { modelFromEnv } from '../model/openai-client.ts';
+import { migrate } from '../store/migrate.ts';
+import { startWorker } from '../worker/start-worker.ts';
+import { connect, openInFolder } from './databases.ts';
+import { servePacks } from './dev-packs.ts';
+import type { EmbeddedTemporal } from './embedded-temporal.ts';
+import type { Defer } from './lifetime.ts';
+import { createLog } from './log.ts';
+import { installTemporalRuntime } from './temporal-runtime.ts';
+
+interface DevStack {
+  paths: string[];
+  folder: string;
+  settings: GatewaySettings;
+  /** Undefined when TEMPORAL_ADDRESS names a server. */
+  server: EmbeddedTemporal | undefined;
+  env: NodeJS.ProcessEnv;
+}
+
+/** Database, worker and gateway in this one process. */
+export async function startDevStack(
+  { paths, folder, settings, server, env }: DevStack,
+  defer: Defer,
+): Promise<{ url: string; ended: Promise<void> }> {
+  const log = createLog(env);
+  const model = modelFromEnv(env);
+  const database = await (env.DATABASE_URL ? connect(env.DATABASE_URL, defer) : openInFolder(folder, defer));
+  await migrate(database);
+  const toolbox = await servePacks(paths, database, { env, dataDir: folder }, defer);
+
+  await server?.listening;
+  const temporal = temporalSettings(env);
+  if (server) temporal.connection = { address: server.address };
+  installTemporalRuntime(log);
+  const worker = await startWorker(temporal, { database, toolbox, model, log });
+  defer(() => worker.stop());
+  const gateway = await startGateway(settings, { database, temporal, log });
+  defer(() => gateway.stop());
+  return { url: gateway.url, ended: worker.ended };
+}

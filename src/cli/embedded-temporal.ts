@@ -1,0 +1,102 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, openSync, rmSync } from 'node:fs';
+import { connect } from 'node:net';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Defer } from './lifetime.ts';
+import { requireFreePort } from './ports.ts';
+import { readLiveRecord, writeRecord } from './process-record.ts';
+import { temporalPorts } from './settings.ts';
+import { findTemporalCli } from './temporal-cli.ts';
+
+const HOST = '127.0.0.1';
+const POLL_MS = 50;
+const START_MS = 60_000;
+const STOP_MS = 5000;
+
+/** Without the pragmas SQLite is three times slower. Without the last, each activity waits about 70 ms more. */
+export const DEV_SERVER_TUNING = [
+  ['--sqlite-pragma', 'journal_mode=WAL'],
+  ['--sqlite-pragma', 'synchronous=NORMAL'],
+  ['--dynamic-config-value', 'history.transferProcessorMaxPollRPS=1000'],
+].flat();
+
+export interface EmbeddedTemporal {
+  address: string;
+  uiUrl: string;
+  /** Resolves when the server takes connections. */
+  listening: Promise<void>;
+  /** Rejects if the server ends by itself. */
+  ended: Promise<never>;
+}
+
+/** Launches Temporal's development server on the data folder, which the caller has locked. */
+export async function launchTemporal(
+  folder: string,
+  env: NodeJS.ProcessEnv,
+  defer: Defer,
+): Promise<EmbeddedTemporal> {
+  const { grpc, ui } = temporalPorts(env);
+  const record = join(folder, 'temporal.json');
+  const logFile = join(folder, 'temporal.log');
+  await endRecordedServer(record);
+  for (const port of [grpc, ui]) await requireFreePort(HOST, port, 'TURNKEEP_TEMPORAL_PORT');
+
+  const cli = await findTemporalCli(env);
+  const output = openSync(logFile, 'w');
+  const where = [
+    '--ip',
+    HOST,
+    '--port',
+    `${grpc}`,
+    '--ui-port',
+    `${ui}`,
+    '--db-filename',
+    join(folder, 'temporal.db'),
+  ];
+  const namespace = env.TEMPORAL_NAMESPACE ? ['--namespace', env.TEMPORAL_NAMESPACE] : [];
+  // In its own process group, so that Ctrl-C does not take it away from a worker that is still finishing.
+  const child = spawn(cli, ['server', 'start-dev', ...where, ...namespace, ...DEV_SERVER_TUNING], {
+    detached: true,
+    stdio: ['ignore', output, output],
+  });
+  closeSync(output);
+  await once(child, 'spawn');
+  writeRecord(record, child.pid!);
+  process.once('exit', () => child.kill());
+  defer(() => endRecordedServer(record));
+
+  const ended = once(child, 'exit').then(() => {
+    throw new Error(`The embedded Temporal server stopped. Its log is ${logFile}.`);
+  });
+  const listening = Promise.race([ended, untilListening(grpc, logFile)]);
+  listening.catch(() => {});
+  return { address: `${HOST}:${grpc}`, uiUrl: `http://${HOST}:${ui}`, listening, ended };
+}
+
+/** Also ends a server that outlived a killed `turnkeep dev`. Its command line names this data folder. */
+async function endRecordedServer(record: string): Promise<void> {
+  for (const signal of ['SIGTERM', 'SIGKILL']) {
+    const server = readLiveRecord(record);
+    if (!server) break;
+    process.kill(server.pid, signal);
+    for (let waited = 0; waited < STOP_MS && readLiveRecord(record); waited += POLL_MS) await sleep(POLL_MS);
+  }
+  rmSync(record, { force: true });
+}
+
+async function untilListening(port: number, logFile: string): Promise<void> {
+  for (let waited = 0; waited < START_MS; waited += POLL_MS) {
+    const socket = connect(port, HOST);
+    try {
+      await once(socket, 'connect');
+      return;
+    } catch {
+      await sleep(POLL_MS);
+    } finally {
+      socket.destroy();
+    }
+  }
+  throw new Error(`The embedded Temporal server did not start within a minute. Its log is ${logFile}.`);
+}

@@ -1,0 +1,19 @@
+/** The gateway could not be reached, or could not reach its database. The same call may work later. */
+export class GatewayUnavailable extends Error {}
+
+/** A POST of `body`, or a GET without one. A refusal is thrown with the gateway's own message. */
+export async function callGateway<T>(url: string, key: string | undefined, body?: unknown): Promise<T> {
+  const response = await fetch(url, {
+    method: body === undefined ? 'GET' : 'POST',
+    headers: { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) },
+    body: JSON.stringify(body),
+  }).catch((cause: unknown) => {
+    const message = `No gateway answers at ${new URL(url).origin}. Start one with "turnkeep dev".`;
+    throw new GatewayUnavailable(message, { cause });
+  });
+  const answer = (await response.json().catch(() => undefined)) as (T & { message?: string }) | undefined;
+  if (response.ok && answer) return answer;
+  const message =
+    answer?.message ?? `${url} answered ${response.status}, and not as a Turnkeep gateway does.`;
+  throw response.status === 503 ? new GatewayUnavailable(message) : new Error(message);
+}

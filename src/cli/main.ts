@@ -1,0 +1,63 @@
+/** Each command imports its own code, so that none waits for the others' libraries to load. */
+import { createRequire } from 'node:module';
+import { Command } from 'commander';
+import { driverError } from '../store/outages.ts';
+import type { ChatOptions } from './commands/chat.ts';
+import { withCleanUp, type Defer } from './lifetime.ts';
+
+function program(env: NodeJS.ProcessEnv, defer: Defer): Command {
+  const { version, description } = createRequire(import.meta.url)('../../package.json') as Record<
+    string,
+    string
+  >;
+  const turnkeep = new Command('turnkeep').description(description!).version(version!);
+  turnkeep
+    .command('dev')
+    .description('run a database, Temporal, a worker and a gateway, and reload packs as they change')
+    .argument('[pack...]', 'pack folders (default: the examples)')
+    .action(async (packs: string[]) => (await import('./commands/dev.ts')).dev(packs, env, defer));
+  turnkeep
+    .command('chat')
+    .description('talk to a running gateway')
+    .option('--url <url>', 'the gateway (default: the running "turnkeep dev", or HOST and PORT)')
+    .option('--conversation <id>', 'go on with this conversation (default: a new one)')
+    .action(async (options: ChatOptions) => (await import('./commands/chat.ts')).chat(options, env));
+  turnkeep
+    .command('migrate')
+    .description('create or update the tables at DATABASE_URL')
+    .action(async () => (await import('./commands/migrate.ts')).migrate(env, defer));
+  turnkeep
+    .command('config')
+    .description('manage the published configuration')
+    .command('apply')
+    .description("validate the packs' rows and publish them as the active version")
+    .argument('<pack...>', 'pack folders or files')
+    .option('--note <text>', 'stored with the version', 'turnkeep config apply')
+    .action(async (packs: string[], { note }: { note: string }) =>
+      (await import('./commands/config-apply.ts')).configApply(packs, note, env, defer),
+    );
+  turnkeep
+    .command('worker')
+    .description('run conversations, on DATABASE_URL and TEMPORAL_ADDRESS')
+    .argument('[pack...]', 'the packs whose connections and code to load')
+    .action(async (packs: string[]) => (await import('./commands/worker.ts')).worker(packs, env, defer));
+  turnkeep
+    .command('gateway')
+    .description('serve the HTTP API, on DATABASE_URL and TEMPORAL_ADDRESS')
+    .action(async () => (await import('./commands/gateway.ts')).gateway(env, defer));
+  return turnkeep;
+}
+
+/** Runs one command and ends the process. A failure is one message, with its stack only at debug level. */
+export async function main(args: string[]): Promise<never> {
+  try {
+    await withCleanUp((defer) => program(process.env, defer).parseAsync(args, { from: 'user' }));
+  } catch (error) {
+    console.error(process.env.TURNKEEP_LOG_LEVEL === 'debug' ? error : driverError(error).message);
+    process.exitCode = 1;
+  }
+  await Promise.all(
+    [process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))),
+  );
+  process.exit();
+}

@@ -1,0 +1,42 @@
+import { resolve } from 'node:path';
+import type { GatewaySettings } from '../gateway/gateway.ts';
+
+type Env = NodeJS.ProcessEnv;
+
+export function gatewaySettings(env: Env): GatewaySettings {
+  return {
+    host: env.HOST?.trim() || '127.0.0.1',
+    port: port(env, 'PORT', 8080, [0, 65_535]),
+    keys: { app: keys(env, 'TURNKEEP_API_KEYS'), admin: keys(env, 'TURNKEEP_ADMIN_KEYS') },
+  };
+}
+
+export function dataFolder(env: Env): string {
+  return resolve(env.TURNKEEP_DATA_DIR || '.turnkeep');
+}
+
+export function temporalPorts(env: Env): { grpc: number; ui: number } {
+  const grpc = port(env, 'TURNKEEP_TEMPORAL_PORT', 7233, [1, 64_535]);
+  return { grpc, ui: grpc + 1000 };
+}
+
+/** For the production processes, which share their services and so cannot embed them. */
+export function required(env: Env, name: 'DATABASE_URL' | 'TEMPORAL_ADDRESS'): string {
+  const value = env[name];
+  if (!value) throw new Error(`${name} is not set. Set it, or run "turnkeep dev", which needs no services.`);
+  return value;
+}
+
+function port(env: Env, name: string, fallback: number, [min, max]: [number, number]): number {
+  const text = env[name]?.trim();
+  if (!text) return fallback;
+  if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+  throw new Error(`${name} is "${text}", and must be a port number from ${min} to ${max}.`);
+}
+
+function keys(env: Env, name: string): string[] {
+  return (env[name] ?? '')
+    .split(',')
+    .map((key) => key.trim())
+    .filter(Boolean);
+}

@@ -1,0 +1,25 @@
+const STATUS = {
+  INVALID_REQUEST: 400,
+  UNAUTHORIZED: 401,
+  FORBIDDEN: 403,
+  NOT_FOUND: 404,
+  MESSAGE_ID_CONFLICT: 409,
+  BODY_TOO_LARGE: 413,
+  CONFIG_INVALID: 422,
+  TOO_MANY_UNANSWERED: 429,
+  UNAVAILABLE: 503,
+} as const;
+
+/** A request that was not accepted, with a message fit to show its sender. */
+export class Refusal extends Error {
+  constructor(
+    readonly errorCode: keyof typeof STATUS,
+    message: string,
+  ) {
+    super(message);
+  }
+
+  get status(): number {
+    return STATUS[this.errorCode];
+  }
+}

@@ -1,0 +1,67 @@
+import { Client, Connection } from '@temporalio/client';
+import { loadClientConnectConfig, type ClientConnectConfig } from '@temporalio/envconfig';
+import { USER_TURN, WORKFLOW_TASK_TIMEOUT, WORKFLOW_TYPE } from '../workflows/messages.ts';
+
+const CALL_DEADLINE_MS = 5000;
+
+export interface TemporalSettings {
+  connection: ClientConnectConfig['connectionOptions'];
+  namespace: string;
+  taskQueue: string;
+}
+
+/** From Temporal's standard variables, such as TEMPORAL_ADDRESS, TEMPORAL_NAMESPACE and TEMPORAL_API_KEY. */
+export function temporalSettings(env: NodeJS.ProcessEnv): TemporalSettings {
+  const { connectionOptions, namespace } = loadClientConnectConfig({
+    overrideEnvVars: env as Record<string, string>,
+    // A profile saved for the `temporal` CLI must not redirect a server that did not ask for it.
+    disableFile: !env.TEMPORAL_PROFILE && !env.TEMPORAL_CONFIG_FILE,
+  });
+  return {
+    connection: connectionOptions,
+    namespace: namespace ?? 'default',
+    taskQueue: env.TURNKEEP_TASK_QUEUE || 'turnkeep',
+  };
+}
+
+/** Tells conversation workflows that a message waits. It connects on first use, so Temporal may be down. */
+export class Signaller {
+  private readonly connection: Connection;
+  private readonly client: Client;
+
+  constructor(private readonly settings: TemporalSettings) {
+    const { address, tls, apiKey, metadata } = settings.connection;
+    this.connection = Connection.lazy({
+      address,
+      tls,
+      apiKey,
+      metadata,
+      channelArgs: { 'grpc.max_reconnect_backoff_ms': 2000 },
+    });
+    this.client = new Client({ connection: this.connection, namespace: settings.namespace });
+  }
+
+  /** For a message that is in the inbox. The text is there for operators to read; `inputParams` never is. */
+  async signal(conversationId: string, messageId: string, message: string): Promise<void> {
+    await this.connection.withDeadline(Date.now() + CALL_DEADLINE_MS, () =>
+      this.client.workflow.signalWithStart(WORKFLOW_TYPE, {
+        workflowId: conversationId,
+        taskQueue: this.settings.taskQueue,
+        workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
+        signal: USER_TURN,
+        signalArgs: [{ conversationId, messageId, message, accepted: true }],
+      }),
+    );
+  }
+
+  /** Throws unless the server answers and has the namespace. */
+  async ping(): Promise<void> {
+    await this.connection.withDeadline(Date.now() + 2000, () =>
+      this.connection.workflowService.describeNamespace({ namespace: this.settings.namespace }),
+    );
+  }
+
+  close(): Promise<void> {
+    return this.connection.close();
+  }
+}

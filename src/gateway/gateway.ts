@@ -1,0 +1,87 @@
+import type { AddressInfo } from 'node:net';
+import Fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify';
+import { serializerCompiler, validatorCompiler } from 'fastify-type-provider-zod';
+import type { Logger } from 'pino';
+import { ConversationClient } from '../client/conversation-client.ts';
+import { Refusal } from '../client/refusal.ts';
+import type { TemporalSettings } from '../client/temporal.ts';
+import type { Database } from '../store/database.ts';
+import { MAX_BODY_BYTES } from '../workflows/messages.ts';
+import { accessCheck, requireSafeHost, type Keys } from './access.ts';
+import { adminRoutes } from './admin-routes.ts';
+import { conversationRoutes } from './conversation-routes.ts';
+import { sendError } from './errors.ts';
+import { healthRoutes } from './health-routes.ts';
+
+export interface GatewaySettings {
+  host: string;
+  /** 0 takes any free port. */
+  port: number;
+  keys: Keys;
+}
+
+export interface RunningGateway {
+  url: string;
+  stop(): Promise<void>;
+}
+
+interface Parts {
+  database: Database;
+  temporal: TemporalSettings;
+  log: Logger;
+}
+
+export async function startGateway(
+  { host, port, keys }: GatewaySettings,
+  parts: Parts,
+): Promise<RunningGateway> {
+  requireSafeHost(host, keys);
+  const app = createGateway(keys, parts);
+  await app.listen({ host, port }).catch(async (error: unknown) => {
+    await app.close();
+    throw error;
+  });
+  const url = `http://${host.includes(':') ? `[${host}]` : host}:${(app.server.address() as AddressInfo).port}`;
+  return { url, stop: () => app.close() };
+}
+
+function createGateway(keys: Keys, { database, temporal, log }: Parts): FastifyInstance {
+  const client = new ConversationClient(database, temporal, log);
+  const app = Fastify({
+    loggerInstance: log.child(
+      {},
+      { level: log.isLevelEnabled('warn') ? 'warn' : log.level },
+    ) as FastifyBaseLogger,
+    bodyLimit: MAX_BODY_BYTES,
+    requestTimeout: 60_000,
+    // As long as any URL that Node accepts, so that an overlong id gets its own message and not a 404.
+    routerOptions: { maxParamLength: 16_384 },
+    frameworkErrors: sendError,
+  });
+  app.setValidatorCompiler(validatorCompiler);
+  app.setSerializerCompiler(serializerCompiler);
+  app.setErrorHandler(sendError);
+  app.setNotFoundHandler(({ method }) => {
+    throw new Refusal('NOT_FOUND', `There is no ${method} route at this path.`);
+  });
+  app.removeContentTypeParser('text/plain');
+
+  const check = accessCheck(keys);
+  let closing = false;
+  app.addHook('onRequest', async (request) => check(request));
+  app.addHook('preClose', async () => {
+    closing = true;
+    await client.close();
+  });
+  // A connection that was busy when closing began would otherwise hold the server open until it timed out.
+  app.addHook('onSend', async (_request, reply) => {
+    if (closing) void reply.header('connection', 'close');
+  });
+
+  void app.register(healthRoutes, { client });
+  void app.register(adminRoutes, { database, prefix: '/api/v1/admin' });
+  for (const version of ['v1', 'v2']) {
+    void app.register(conversationRoutes, { client, prefix: `/api/${version}/conversation` });
+  }
+  return app;
+}

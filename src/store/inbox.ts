@@ -1,0 +1,104 @@
+import type { JsonObject } from '../engine/json.ts';
+import type { Message, Reply } from '../engine/turn-contract.ts';
+import type { Database } from './database.ts';
+import { jsonText } from './json-text.ts';
+import { isUniqueViolation } from './outages.ts';
+
+export const MAX_UNANSWERED = 100;
+
+export type MessageContent = Omit<Message, 'id' | 'seenTurn' | 'inputParams'>;
+
+export interface Arrival {
+  conversationId: string;
+  messageId: string;
+  contentHash: string;
+  content: MessageContent;
+  inputParams?: JsonObject;
+  /** The stamp is the last committed turn, or this if it is lower. Null leaves the message unstamped. */
+  seenAtMost: number | null;
+}
+
+export interface InboxEntry {
+  turn: number;
+  /** Null until the turn commits. */
+  reply: Reply | null;
+}
+
+export type Acceptance = ({ kind: 'accepted' } & InboxEntry) | { kind: 'conflict' } | { kind: 'full' };
+
+// The upsert locks the conversation's row and reads its newest version, so the count and the stamp hold under
+// concurrent accepts and commits. `known` reads from the statement's snapshot, and can miss a concurrent twin.
+const ACCEPT = `
+  with known as (
+    select turn, content_hash, reply from ce_inbox where conversation_id = $1 and message_id = $2
+  ), place as (
+    insert into ce_conversation as c (conversation_id, accepted)
+    select $1, 1 where not exists (select from known)
+    on conflict (conversation_id) do update set accepted = c.accepted + 1
+      where c.accepted - c.turn < ${MAX_UNANSWERED}
+    returning accepted, turn
+  ), added as (
+    insert into ce_inbox (conversation_id, message_id, turn, seen_turn, content_hash, message, input_params)
+    select $1, $2, accepted, case when $6::int is not null then least(turn, $6::int) end, $3, $4::json, $5::json
+    from place
+    returning turn, content_hash, reply
+  )
+  select * from known union all select * from added`;
+
+/** Gives the message the conversation's next turn number, unless it has one. Safe to repeat. */
+export async function accept(database: Database, arrival: Arrival): Promise<Acceptance> {
+  const insert = () =>
+    database.query<InboxEntry & { content_hash: string }>(ACCEPT, [
+      arrival.conversationId,
+      arrival.messageId,
+      arrival.contentHash,
+      jsonText(arrival.content),
+      arrival.inputParams ? jsonText(arrival.inputParams) : null,
+      arrival.seenAtMost,
+    ]);
+  // A twin that the first try missed has committed by now: it took either the key or the last free place.
+  const first = await insert().catch((error: unknown) => {
+    if (isUniqueViolation(error)) return [];
+    throw error;
+  });
+  const row = first[0] ?? (await insert())[0];
+  if (!row) return { kind: 'full' };
+  if (row.content_hash !== arrival.contentHash) return { kind: 'conflict' };
+  return { kind: 'accepted', turn: row.turn, reply: row.reply };
+}
+
+export async function findEntry(
+  database: Database,
+  conversationId: string,
+  messageId: string,
+): Promise<InboxEntry | undefined> {
+  const [entry] = await database.query<InboxEntry>(
+    'select turn, reply from ce_inbox where conversation_id = $1 and message_id = $2',
+    [conversationId, messageId],
+  );
+  return entry;
+}
+
+export interface Overdue {
+  conversationId: string;
+  messageId: string;
+  content: MessageContent;
+}
+
+const TAKE_OVERDUE = `
+  with due as (
+    select i.conversation_id, i.turn
+    from ce_inbox i join ce_conversation c on c.conversation_id = i.conversation_id and i.turn = c.turn + 1
+    where i.answered_at is null and i.signal_at <= now()
+    order by i.signal_at limit $1
+    for update of i skip locked
+  )
+  update ce_inbox i
+  set signals = signals + 1, signal_at = now() + least(2 ^ least(signals + 1, 5), 30) * interval '1 second'
+  from due where i.conversation_id = due.conversation_id and i.turn = due.turn
+  returning i.conversation_id as "conversationId", message_id as "messageId", message as content`;
+
+/** Each conversation's oldest unanswered message that is due another signal. Taking one doubles its wait. */
+export function takeOverdue(database: Database, limit: number): Promise<Overdue[]> {
+  return database.query<Overdue>(TAKE_OVERDUE, [limit]);
+}

@@ -1,0 +1,113 @@
+import type { Journal } from '../engine/drivers/durable.ts';
+import type { EffectRequest } from '../engine/effects.ts';
+import type { JsonObject } from '../engine/json.ts';
+import type { ConversationState } from '../engine/state.ts';
+import type { PastTurn, Reply, StepTiming } from '../engine/turn-contract.ts';
+import type { Database } from './database.ts';
+import type { MessageContent } from './inbox.ts';
+import { jsonText } from './json-text.ts';
+
+export interface Pin {
+  /** Null when nothing was published. */
+  version: number | null;
+  now: number;
+  hasModel: boolean;
+}
+
+export interface Timings {
+  loadMs: number;
+  steps: StepTiming[];
+  /** Time spent suspended, by the index of the step that waited. */
+  waitsMs: Record<number, number>;
+  /** When these were saved, in epoch milliseconds. */
+  savedAt: number;
+}
+
+export interface OpenTurn {
+  messageId: string;
+  number: number;
+  seenTurn: number | null;
+  content: MessageContent;
+  inputParams: JsonObject | null;
+  /** These three are null until the turn first suspends. */
+  pin: Pin | null;
+  journal: Journal | null;
+  timings: Timings | null;
+  audited: number;
+}
+
+export interface Loaded {
+  conversationId: string;
+  nonce: string;
+  revision: number;
+  turn: number;
+  intent: string;
+  stateCode: string;
+  state: ConversationState | null;
+  wakeAt: number | null;
+  activeVersion: number | null;
+  lastReply: Reply | null;
+  /** The oldest unanswered message. */
+  open: OpenTurn | null;
+  /** Which of the message ids asked about are in the inbox. */
+  known: string[];
+}
+
+const LOAD = `
+  select c.conversation_id as "conversationId", nonce, revision, c.turn, intent_code as intent,
+    state_code as "stateCode", state_json as state, (extract(epoch from wake_at) * 1000)::float8 as "wakeAt",
+    (select version from ce_config_active) as "activeVersion",
+    (select reply from ce_inbox where conversation_id = $1 and turn = c.turn) as "lastReply",
+    (select json_build_object('messageId', message_id, 'number', turn, 'seenTurn', seen_turn,
+        'content', message, 'inputParams', input_params, 'pin', pin, 'journal', journal, 'timings', timings,
+        'audited', audited)
+      from ce_inbox where conversation_id = $1 and turn = c.turn + 1) as open,
+    (select coalesce(json_agg(id), '[]') from json_array_elements_text($2::json) id,
+      lateral (select from ce_inbox where conversation_id = $1 and message_id = id limit 1) found) as known
+  from ce_conversation c where conversation_id = $1`;
+
+/** All that the next turn needs, from one snapshot. */
+export async function loadTurn(
+  database: Database,
+  conversationId: string,
+  messageIds: string[],
+): Promise<Loaded | undefined> {
+  const [loaded] = await database.query<Loaded>(LOAD, [conversationId, jsonText(messageIds)]);
+  return loaded;
+}
+
+export interface PendingEffect {
+  conversationId: string;
+  turn: number;
+  request: EffectRequest;
+}
+
+/** The journal's request under `key`, unless it has an outcome or its turn is over. */
+export async function loadPendingEffect(
+  database: Database,
+  conversationId: string,
+  messageId: string,
+  key: string,
+): Promise<PendingEffect | undefined> {
+  const [row] = await database.query<{ turn: number; entry: Journal['entries'][string] | null }>(
+    `select turn, journal -> 'entries' -> $3::text as entry from ce_inbox
+     where conversation_id = $1 and message_id = $2 and answered_at is null`,
+    [conversationId, messageId, key],
+  );
+  if (!row?.entry || row.entry.outcome) return undefined;
+  return { conversationId, turn: row.turn, request: row.entry.request };
+}
+
+export function recentTurns(
+  database: Database,
+  conversationId: string,
+  afterTurn: number,
+  limit: number,
+): Promise<PastTurn[]> {
+  return database.query<PastTurn>(
+    `select turn, user_input as "user", i.reply -> 'payload' ->> 'value' as assistant
+     from ce_conversation_history join ce_inbox i using (conversation_id, turn)
+     where conversation_id = $1 and turn > $2 order by turn desc limit $3`,
+    [conversationId, afterTurn, limit],
+  );
+}

@@ -1,0 +1,94 @@
+/** A save is one statement, fenced by the conversation's revision: of two that began alike, one changes nothing. */
+import type { Journal } from '../engine/drivers/durable.ts';
+import { parseJson, storableText, type Json } from '../engine/json.ts';
+import type { AuditEvent, Reply, TurnResult } from '../engine/turn-contract.ts';
+import type { Database, Parameter } from './database.ts';
+import { jsonText } from './json-text.ts';
+import type { OpenTurn, Pin, Timings } from './load-turn.ts';
+
+export interface Progress {
+  conversationId: string;
+  revision: number;
+  turn: OpenTurn;
+  pin: Pin;
+  journal: Journal;
+  timings: Timings;
+  /** Those not yet in `ce_audit`. */
+  events: AuditEvent[];
+}
+
+const FENCE = 'conversation_id = $1 and revision = $2';
+const PROGRESS = `pin = $4::json, journal = $5::json, timings = $6::json,
+  audited = audited + jsonb_array_length($7::jsonb)`;
+const THIS_TURN = 'from fenced where conversation_id = $1 and turn = $3';
+const AUDIT = `
+  insert into ce_audit (conversation_id, turn, stage, step, payload_json)
+  select $1, $3, event ->> 'stage', event ->> 'step', event -> 'payload'
+  from fenced, jsonb_array_elements($7::jsonb) with ordinality as events (event, place) order by place`;
+
+const SUSPEND = `
+  with fenced as (update ce_conversation set revision = revision + 1 where ${FENCE} returning accepted),
+  inbox as (update ce_inbox set ${PROGRESS} ${THIS_TURN}),
+  audit as (${AUDIT})
+  select accepted from fenced`;
+
+const COMMIT = `
+  with fenced as (
+    update ce_conversation set revision = revision + 1, turn = $3, status = $8, intent_code = $9,
+      state_code = $10, state_json = $11::json, context_json = $12::jsonb, input_params_json = $13::jsonb,
+      last_user_text = $14, last_assistant_json = $15::jsonb, wake_at = to_timestamp($16::float8 / 1000),
+      updated_at = now()
+    where ${FENCE} returning accepted
+  ), inbox as (
+    update ce_inbox set ${PROGRESS}, reply = $17::json, input_params = $18::json, answered_at = now(),
+      save_ms = extract(epoch from clock_timestamp() - statement_timestamp()) * 1000
+    ${THIS_TURN}
+  ), history as (
+    insert into ce_conversation_history (conversation_id, turn, user_input, assistant_output)
+    select $1, $3, $14, $15::jsonb from fenced where $19::boolean
+  ), audit as (${AUDIT})
+  select accepted from fenced`;
+
+/** False if another save came first. */
+export async function suspendTurn(database: Database, progress: Progress): Promise<boolean> {
+  return (await database.query(SUSPEND, progressParameters(progress))).length > 0;
+}
+
+/** How many messages still wait, or undefined if another save came first. */
+export async function commitTurn(
+  database: Database,
+  progress: Progress,
+  result: TurnResult,
+): Promise<number | undefined> {
+  const { content, inputParams, number } = progress.turn;
+  const { reply } = result;
+  const kept = Object.entries(inputParams ?? {}).filter(([key]) => Object.hasOwn(result.inputParams, key));
+  const [row] = await database.query<{ accepted: number }>(COMMIT, [
+    ...progressParameters(progress),
+    result.status,
+    storableText(reply.intent),
+    storableText(reply.state),
+    jsonText(result.state),
+    jsonText(reply.context),
+    jsonText(result.inputParams),
+    content.text,
+    jsonText(assistantOutput(reply.payload)),
+    result.wakeAt,
+    jsonText(reply),
+    kept.length > 0 ? jsonText(Object.fromEntries(kept)) : null,
+    reply.success && result.status !== 'BLOCKED' && content.text.trim() !== '',
+  ]);
+  return row && row.accepted - number;
+}
+
+function progressParameters(progress: Progress): Parameter[] {
+  const { conversationId, revision, turn, pin, journal, timings, events } = progress;
+  return [conversationId, revision, turn.number, ...[pin, journal, timings, events].map(jsonText)];
+}
+
+/** ConvEngine stores a JSON reply as the document itself. */
+function assistantOutput(payload: Reply['payload']): Json {
+  if (payload.type !== 'JSON') return payload;
+  const document = parseJson(payload.value);
+  return document && typeof document === 'object' ? document : { type: 'JSON_TEXT', value: payload.value };
+}

@@ -1,0 +1,61 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Logger } from 'pino';
+import { Signaller, type TemporalSettings } from '../client/temporal.ts';
+import type { Database } from '../store/database.ts';
+import { takeOverdue } from '../store/inbox.ts';
+import { driverError } from '../store/outages.ts';
+import { reportAlive, reportGone } from '../store/workers.ts';
+
+const PERIOD_MS = 1000;
+const SIGNALS_PER_SWEEP = 100;
+
+/**
+ * Reports this worker alive, and signals messages that are still unanswered: their first signal may have been
+ * lost with a gateway, an outage or a terminated workflow. Resolves to the function that stops it.
+ */
+export async function startSweeper(
+  database: Database,
+  temporal: TemporalSettings,
+  log: Logger,
+): Promise<() => Promise<void>> {
+  const workerId = randomUUID();
+  const signaller = new Signaller(temporal);
+  const stopping = new AbortController();
+
+  async function sweep(): Promise<void> {
+    // Taking a message lengthens its wait, so none is taken while no signal could get through.
+    if (!reachable) await signaller.ping();
+    const overdue = await takeOverdue(database, SIGNALS_PER_SWEEP);
+    const sent = await Promise.allSettled(
+      overdue.map((row) => signaller.signal(row.conversationId, row.messageId, row.content.text)),
+    );
+    reachable = sent.every(({ status }) => status === 'fulfilled');
+  }
+
+  async function repeat(what: string, work: () => Promise<void>): Promise<void> {
+    let failing = false;
+    while (await sleep(PERIOD_MS, true, { signal: stopping.signal }).catch(() => false)) {
+      try {
+        await work();
+        failing = false;
+      } catch (error) {
+        if (!failing)
+          log.warn({ cause: driverError(error).message }, `${what} failed, and will be tried again`);
+        failing = true;
+      }
+    }
+  }
+
+  let reachable = true;
+  await reportAlive(database, workerId);
+  const running = Promise.all([
+    repeat('Reporting alive', () => reportAlive(database, workerId)),
+    repeat('Sweeping the inbox', sweep),
+  ]);
+  return async () => {
+    stopping.abort();
+    await running;
+    await Promise.allSettled([reportGone(database, workerId), signaller.close()]);
+  };
+}

@@ -1,0 +1,31 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
+import { cacheFolder } from './cache-folder.ts';
+
+const sources = fileURLToPath(new URL('../workflows', import.meta.url));
+
+/** The workflow's code for Temporal's sandbox. Bundling takes seconds, so it is kept under a hash of its inputs. */
+export async function workflowBundle(): Promise<{ codePath: string }> {
+  const sdk = createRequire(import.meta.url)('@temporalio/worker/package.json') as { version: string };
+  const hash = createHash('sha256').update(sdk.version).update(sources);
+  for (const name of (await readdir(sources)).sort()) hash.update(await readFile(join(sources, name)));
+  const codePath = join(cacheFolder(), `workflow-${hash.digest('hex').slice(0, 24)}.js`);
+  if (existsSync(codePath)) return { codePath };
+
+  const { code } = await bundleWorkflowCode({
+    workflowsPath: join(sources, 'conversation.ts'),
+    payloadConverterPath: join(sources, 'payload-converter.ts'),
+    logger: new DefaultLogger('ERROR'),
+  });
+  // Another worker may be reading it, so the file appears whole or not at all.
+  const draft = `${codePath}.${randomUUID()}`;
+  await mkdir(cacheFolder(), { recursive: true });
+  await writeFile(draft, code);
+  await rename(draft, codePath);
+  return { codePath };
+}

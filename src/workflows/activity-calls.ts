@@ -1,0 +1,63 @@
+import {
+  ActivityFailure,
+  ApplicationFailure,
+  isCancellation,
+  proxyActivities,
+  proxyLocalActivities,
+} from '@temporalio/workflow';
+import type { Failure } from '../engine/effects.ts';
+import type { Activities, Advance, AdvanceInput, EffectRef, EffectReport } from './messages.ts';
+
+/** Heartbeats find a dead worker. An attempt bounds its own call, and may wait out a database outage. */
+const WATCHED = { heartbeatTimeout: '5s', startToCloseTimeout: '1 day' } as const;
+const ACTIVITY = { model: 'callModel', tool: 'callTool', task: 'runTask' } as const;
+
+const local = proxyLocalActivities<Activities>({
+  startToCloseTimeout: '10s',
+  retry: { maximumAttempts: 2, initialInterval: '100ms' },
+});
+const patient = proxyActivities<Activities>({
+  heartbeatTimeout: WATCHED.heartbeatTimeout,
+  startToCloseTimeout: '2 minutes',
+  retry: { initialInterval: '200ms', maximumInterval: '2s' },
+});
+
+/** Local retries would grow the history, so an outage is waited out in a regular activity. */
+export async function advanceTurn(input: AdvanceInput): Promise<Advance> {
+  try {
+    return await local.advanceTurn(input);
+  } catch (error) {
+    if (isCancellation(error)) throw error;
+    return await patient.advanceTurn(input);
+  }
+}
+
+/** Runs an effect under its retry policy. Running out of retries is an outcome like any other. */
+export async function runEffect(conversationId: string, effect: EffectRef): Promise<EffectReport[]> {
+  const { messageId, key, retry, summary } = effect;
+  try {
+    const outcome = await proxyActivities<Activities>({
+      ...WATCHED,
+      summary,
+      retry: {
+        maximumAttempts: retry.maxAttempts,
+        initialInterval: Math.max(retry.initialBackoffMs, 1),
+        backoffCoefficient: retry.backoffMultiplier,
+        maximumInterval: Math.max(retry.maxBackoffMs, retry.initialBackoffMs, 1),
+      },
+    })[ACTIVITY[effect.kind]]({ conversationId, messageId, key });
+    return outcome ? [{ messageId, key, outcome }] : [];
+  } catch (error) {
+    if (isCancellation(error)) throw error;
+    return [{ messageId, key, outcome: { kind: 'failed', error: failureOf(error) } }];
+  }
+}
+
+function failureOf(error: unknown): Failure {
+  const cause = error instanceof ActivityFailure ? error.cause : error;
+  const reported =
+    cause instanceof ApplicationFailure ? (cause.details?.[0] as Failure | undefined) : undefined;
+  return (
+    reported ?? { code: 'CALL_INTERRUPTED', message: cause instanceof Error ? cause.message : 'No answer' }
+  );
+}

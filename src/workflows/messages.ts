@@ -1,0 +1,82 @@
+/** What crosses the workflow's boundary. All of it may enter history, so none of it is configuration. */
+import type { EffectRequest, Outcome, RetryPolicy } from '../engine/effects.ts';
+
+export const WORKFLOW_TYPE = 'conversation';
+export const USER_TURN = 'userTurn';
+export const STATUS = 'status';
+export const WORKFLOW_TASK_TIMEOUT = '5s';
+export const MAX_BODY_BYTES = 256 * 1024;
+
+export interface ConversationOptions {
+  /** How long without a message before the workflow closes. Default: 7 days. */
+  idleMs?: number;
+  /** How many turns before it continues as new. Default: 200. */
+  turnsPerRun?: number;
+}
+
+/** A signal's argument as JSON text, or why it has none. `key` is the same if the signal is handed over twice. */
+export type ReceivedSignal = { key: string } & ({ json: string } | { problem: string });
+
+export interface RejectedSignal {
+  messageId: string | null;
+  errorCode: string;
+  message: string;
+}
+
+/** Names a request in a turn's journal. */
+export interface EffectRef {
+  kind: EffectRequest['kind'];
+  messageId: string;
+  key: string;
+  retry: RetryPolicy;
+  summary: string;
+}
+
+export interface EffectCall {
+  conversationId: string;
+  messageId: string;
+  key: string;
+}
+
+export interface EffectReport {
+  messageId: string;
+  key: string;
+  outcome: Outcome;
+}
+
+export interface AdvanceInput {
+  conversationId: string;
+  signals: ReceivedSignal[];
+  reports: EffectReport[];
+}
+
+export interface Standing {
+  intent: string;
+  state: string;
+  /** The last committed turn. */
+  turn: number;
+  lastReply: string | null;
+}
+
+export type Advance = { standing: Standing; rejected: RejectedSignal[] } & (
+  | { effects: EffectRef[] }
+  /** `done` is false while more messages wait. */
+  | { done: boolean; wakeAt: number | null }
+);
+
+export interface Status extends Standing {
+  /** The effects that the open turn waits for. */
+  inFlight: string[];
+  /** The latest signals of this run that did not become turns. */
+  rejected: RejectedSignal[];
+}
+
+/** Null when the journal no longer waits for the effect. A failure is thrown, with a `Failure` as its detail. */
+type EffectActivity = (call: EffectCall) => Promise<Outcome | null>;
+
+export interface Activities {
+  advanceTurn(input: AdvanceInput): Promise<Advance>;
+  callModel: EffectActivity;
+  callTool: EffectActivity;
+  runTask: EffectActivity;
+}
