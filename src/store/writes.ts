@@ -44,7 +44,7 @@ const CLAIM = `
   returning 1`;
 
 const WHY_NOT = `
-  select status, result, lease_until > now() as leased, closed_turn >= $3 or c.turn >= $3 as closed,
+  select e.status, result, lease_until > now() as leased, closed_turn >= $3 or c.turn >= $3 as closed,
     exists (select from ce_effect where conversation_id = $1 and tool = $4 and write_key <> $2
       and status in ('started', 'unknown')) as blocked
   from ce_conversation c left join ce_effect e on e.conversation_id = $1 and write_key = $2
