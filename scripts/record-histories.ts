@@ -1,7 +1,7 @@
 // Records the histories that test/integration/replay.test.ts replays. One that exists is kept: it stands for
 // conversations that are already running, which a change to the workflow must not break.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { historyToJSON } from '@temporalio/common/lib/proto-utils.js';
+import { historyToJSON } from '@temporalio/common/lib/proto-utils';
 import { LOAN_TURNS } from '../test/support/conversation.ts';
 import { startStack } from '../test/support/stack.ts';
 import { startTemporal } from '../test/support/temporal.ts';
@@ -34,6 +34,12 @@ const scenarios: Record<string, (chat: Chat) => Promise<string | void>> = {
     await stack.signal(chat.id, 'not an object');
     await stack.signal(chat.id, { messageId: '1', message: 'Hi' });
     await chat.replyTo('1');
+  },
+  async backlog(chat) {
+    await stack.stopWorker();
+    for (let count = 0; count < 25; count++) await chat.leave('Hi');
+    await stack.startWorker();
+    await chat.say('Hi');
   },
   async 'database-failure'(chat) {
     await chat.say('Hi');

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { lock } from 'proper-lockfile';
-import { readLiveRecord, writeRecord, type ProcessRecord } from './process-record.ts';
+import { readLiveRecord, thisProcess, writeRecord, type ProcessRecord } from './process-record.ts';
 
 const STALE_MS = 5000;
 
@@ -13,7 +13,7 @@ export function folderOwner(folder: string): ProcessRecord | undefined {
 
 /** Tells `turnkeep config` where to find the process that holds the folder. */
 export function announceGateway(folder: string, url: string): void {
-  writeRecord(ownerFile(folder), process.pid, url);
+  writeRecord(ownerFile(folder), { ...thisProcess(), url });
 }
 
 /**
@@ -35,7 +35,7 @@ export async function lockDataFolder(folder: string): Promise<() => Promise<void
   }).catch((error: NodeJS.ErrnoException) => {
     throw error.code === 'ELOCKED' ? inUse('another process') : error;
   });
-  writeRecord(ownerFile(folder), process.pid);
+  writeRecord(ownerFile(folder), thisProcess());
   return async () => {
     rmSync(ownerFile(folder), { force: true });
     await release();

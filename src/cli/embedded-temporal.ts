@@ -40,21 +40,13 @@ export async function launchTemporal(
   const { grpc, ui } = temporalPorts(env);
   const record = join(folder, 'temporal.json');
   const logFile = join(folder, 'temporal.log');
+  const dbFile = join(folder, 'temporal.db');
   await endRecordedServer(record);
   for (const port of [grpc, ui]) await requireFreePort(HOST, port, 'TURNKEEP_TEMPORAL_PORT');
 
   const cli = await findTemporalCli(env);
   const output = openSync(logFile, 'w');
-  const where = [
-    '--ip',
-    HOST,
-    '--port',
-    `${grpc}`,
-    '--ui-port',
-    `${ui}`,
-    '--db-filename',
-    join(folder, 'temporal.db'),
-  ];
+  const where = ['--ip', HOST, '--port', `${grpc}`, '--ui-port', `${ui}`, '--db-filename', dbFile];
   const namespace = env.TEMPORAL_NAMESPACE ? ['--namespace', env.TEMPORAL_NAMESPACE] : [];
   // In its own process group, so that Ctrl-C does not take it away from a worker that is still finishing.
   const child = spawn(cli, ['server', 'start-dev', ...where, ...namespace, ...DEV_SERVER_TUNING], {
@@ -63,7 +55,7 @@ export async function launchTemporal(
   });
   closeSync(output);
   await once(child, 'spawn');
-  writeRecord(record, child.pid!);
+  writeRecord(record, { pid: child.pid!, command: dbFile });
   process.once('exit', () => child.kill());
   defer(() => endRecordedServer(record));
 
@@ -82,6 +74,8 @@ async function endRecordedServer(record: string): Promise<void> {
     if (!server) break;
     process.kill(server.pid, signal);
     for (let waited = 0; waited < STOP_MS && readLiveRecord(record); waited += POLL_MS) await sleep(POLL_MS);
+    // A process loses its command line a moment before it lets go of its ports.
+    await sleep(POLL_MS * 2);
   }
   rmSync(record, { force: true });
 }

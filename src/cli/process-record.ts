@@ -5,20 +5,25 @@ import { parseJson } from '../engine/json.ts';
 
 export interface ProcessRecord {
   pid: number;
+  /** Its command line, or a part that no other process would have. */
   command: string;
   /** Where its gateway listens, if it has one. */
   url?: string;
 }
 
-export function writeRecord(file: string, pid: number, url?: string): void {
-  writeFileSync(file, JSON.stringify({ pid, command: commandOf(pid), url }));
+export function writeRecord(file: string, record: ProcessRecord): void {
+  writeFileSync(file, JSON.stringify(record));
+}
+
+export function thisProcess(): ProcessRecord {
+  return { pid: process.pid, command: commandOf(process.pid) };
 }
 
 /** The record, if that very process still runs and is not this one. */
 export function readLiveRecord(file: string): ProcessRecord | undefined {
   const record = existsSync(file) && (parseJson(readFileSync(file, 'utf8')) as ProcessRecord | undefined);
   if (!record || !record.command || record.pid === process.pid) return undefined;
-  return commandOf(record.pid) === record.command ? record : undefined;
+  return commandOf(record.pid).includes(record.command) ? record : undefined;
 }
 
 /** Empty for a process that has ended. */

@@ -2,7 +2,8 @@ import { Client, Connection } from '@temporalio/client';
 import { loadClientConnectConfig, type ClientConnectConfig } from '@temporalio/envconfig';
 import { USER_TURN, WORKFLOW_TASK_TIMEOUT, WORKFLOW_TYPE } from '../workflows/messages.ts';
 
-const CALL_DEADLINE_MS = 5000;
+const SIGNAL_MS = 5000;
+const PING_MS = 2000;
 
 export interface TemporalSettings {
   connection: ClientConnectConfig['connectionOptions'];
@@ -28,6 +29,7 @@ export function temporalSettings(env: NodeJS.ProcessEnv): TemporalSettings {
 export class Signaller {
   private readonly connection: Connection;
   private readonly client: Client;
+  private readonly calls = new Set<Promise<unknown>>();
 
   constructor(private readonly settings: TemporalSettings) {
     const { address, tls, apiKey, metadata } = settings.connection;
@@ -43,7 +45,7 @@ export class Signaller {
 
   /** For a message that is in the inbox. The text is there for operators to read; `inputParams` never is. */
   async signal(conversationId: string, messageId: string, message: string): Promise<void> {
-    await this.connection.withDeadline(Date.now() + CALL_DEADLINE_MS, () =>
+    await this.call(SIGNAL_MS, () =>
       this.client.workflow.signalWithStart(WORKFLOW_TYPE, {
         workflowId: conversationId,
         taskQueue: this.settings.taskQueue,
@@ -56,12 +58,20 @@ export class Signaller {
 
   /** Throws unless the server answers and has the namespace. */
   async ping(): Promise<void> {
-    await this.connection.withDeadline(Date.now() + 2000, () =>
+    await this.call(PING_MS, () =>
       this.connection.workflowService.describeNamespace({ namespace: this.settings.namespace }),
     );
   }
 
-  close(): Promise<void> {
-    return this.connection.close();
+  /** Waits for calls in flight: the SDK throws an uncatchable error if it retries one on a closed connection. */
+  async close(): Promise<void> {
+    while (this.calls.size > 0) await Promise.allSettled(this.calls);
+    await this.connection.close();
+  }
+
+  private async call(deadlineMs: number, send: () => Promise<unknown>): Promise<void> {
+    const call = this.connection.withDeadline(Date.now() + deadlineMs, send);
+    this.calls.add(call);
+    await call.finally(() => this.calls.delete(call));
   }
 }

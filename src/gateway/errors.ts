@@ -28,8 +28,6 @@ function refusalFor(error: FastifyError, request: FastifyRequest): Refusal | und
       );
     case 'FST_ERR_CTP_INVALID_MEDIA_TYPE':
       return new Refusal('INVALID_REQUEST', 'Send the body as JSON, with "Content-Type: application/json".');
-    case 'FST_ERR_CTP_INVALID_CONTENT_LENGTH':
-      return new Refusal('INVALID_REQUEST', 'The body is not UTF-8, or its length is not Content-Length.');
   }
   if (error.validation) {
     const causes = error.validation.map(({ instancePath, message }) =>

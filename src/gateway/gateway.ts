@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import type { AddressInfo } from 'node:net';
 import Fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify';
 import { serializerCompiler, validatorCompiler } from 'fastify-type-provider-zod';
@@ -64,7 +65,7 @@ function createGateway(keys: Keys, { database, temporal, log }: Parts): FastifyI
   app.setNotFoundHandler(({ method }) => {
     throw new Refusal('NOT_FOUND', `There is no ${method} route at this path.`);
   });
-  app.removeContentTypeParser('text/plain');
+  acceptOnlyJson(app);
 
   const check = accessCheck(keys);
   let closing = false;
@@ -84,4 +85,14 @@ function createGateway(keys: Keys, { database, temporal, log }: Parts): FastifyI
     void app.register(conversationRoutes, { client, prefix: `/api/${version}/conversation` });
   }
   return app;
+}
+
+/** Fastify's own parser would put U+FFFD in place of bytes that are not UTF-8, and so change a user's words. */
+function acceptOnlyJson(app: FastifyInstance): void {
+  const parse = app.getDefaultJsonParser('error', 'error');
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser<Buffer>('application/json', { parseAs: 'buffer' }, (request, body, done) => {
+    if (isUtf8(body)) void parse(request, body.toString(), done);
+    else done(new Refusal('INVALID_REQUEST', 'The body is not UTF-8.'));
+  });
 }

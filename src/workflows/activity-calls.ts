@@ -22,8 +22,18 @@ const patient = proxyActivities<Activities>({
   retry: { initialInterval: '200ms', maximumInterval: '2s' },
 });
 
-/** Local retries would grow the history, so an outage is waited out in a regular activity. */
-export async function advanceTurn(input: AdvanceInput): Promise<Advance> {
+/**
+ * Local activities in a row share one workflow task, during which Temporal holds signals and queries back. At 100
+ * held signals it discards the task, and with it the count of turns that leads to continue-as-new.
+ */
+const LOCAL_IN_A_ROW = 20;
+
+/**
+ * `streak` counts the calls since the workflow last waited. A regular activity ends a long streak, and waits out
+ * an outage, as local retries would grow the history.
+ */
+export async function advanceTurn(input: AdvanceInput, streak: number): Promise<Advance> {
+  if (streak % LOCAL_IN_A_ROW === 0) return await patient.advanceTurn(input);
   try {
     return await local.advanceTurn(input);
   } catch (error) {

@@ -49,6 +49,7 @@ export async function conversation(options?: ConversationOptions): Promise<void>
   let wakeAt: number | null = null;
   let idleTimerRuns = false;
   let turns = 0;
+  let streak = 0;
 
   // Timers are never cancelled, as that costs events. One that is no longer wanted finds nothing to do.
   const after = (ms: number, action: () => void): void => void sleep(Math.max(ms, 1)).then(action, () => {});
@@ -57,7 +58,7 @@ export async function conversation(options?: ConversationOptions): Promise<void>
     let reports: EffectReport[] = [];
     for (;;) {
       due = false;
-      const advance = await advanceTurn({ conversationId, signals: signals.takeBatch(), reports });
+      const advance = await advanceTurn({ conversationId, signals: signals.takeBatch(), reports }, ++streak);
       Object.assign(status, advance.standing);
       status.rejected = [...status.rejected, ...advance.rejected].slice(-REJECTIONS_SHOWN);
       status.inFlight = 'effects' in advance ? advance.effects.map((effect) => effect.summary) : [];
@@ -69,6 +70,7 @@ export async function conversation(options?: ConversationOptions): Promise<void>
         wakeAt = advance.wakeAt;
         return;
       }
+      streak = 0;
       reports = (
         await Promise.all(advance.effects.map((effect) => runEffect(conversationId, effect)))
       ).flat();
@@ -97,6 +99,7 @@ export async function conversation(options?: ConversationOptions): Promise<void>
       idleTimerRuns = true;
       after(remainingMs, () => (idleTimerRuns = false));
     }
+    streak = 0;
     await condition(() => due || !signals.isEmpty || (wakeAt === null && !idleTimerRuns));
   }
 }

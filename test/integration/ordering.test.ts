@@ -33,15 +33,21 @@ describe('messages', () => {
     expect(others).toEqual([reply, reply]);
 
     const firstRun = await runOf(chat.id);
-    for (let round = 0; round < 4; round++) await Promise.all(upTo(55).map(() => chat.say('Hi')));
-    expect(await runOf(chat.id)).not.toBe(firstRun);
+    let sent = 1;
+    const steadyTraffic = async () => {
+      while ((await runOf(chat.id)) === firstRun) {
+        expect(++sent).toBeLessThan(600);
+        await chat.say('Hi');
+      }
+    };
+    await Promise.all(upTo(8).map(steadyTraffic));
 
     expect(await repeat()).toEqual(reply);
     await stack.signal(chat.id, { messageId: 'the one', message: 'I need a loan' });
     expect((await chat.post({ message: 'I need a loan' }, { 'idempotency-key': 'the one' })).body).toEqual(
       reply,
     );
-    expect((await chat.say('Hi')).turn).toBe(222);
+    expect((await chat.say('Hi')).turn).toBe(sent + 1);
     expect((await stack.status(chat.id)).rejected).toEqual([]);
   });
 
