@@ -2,11 +2,12 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { launchTemporal } from '../src/cli/embedded-temporal.ts';
 import { withCleanUp } from '../src/cli/lifetime.ts';
-import { runNode } from '../test/support/cli.ts';
+import { environmentWith, runNode } from '../test/support/cli.ts';
 import { deploy } from '../test/support/deployment.ts';
+import { freePort } from '../test/support/free-port.ts';
 import { hasDatabaseServer, NO_POSTGRES, sharedDatabase } from '../test/support/postgres.ts';
-import { startTemporal } from '../test/support/temporal.ts';
 import { MEASURES, type Subject } from './measures.ts';
 
 const ROUNDS = 5;
@@ -24,8 +25,9 @@ await withCleanUp(async (defer) => {
   defer(() => rm(folder, { recursive: true, force: true }));
   const database = await sharedDatabase();
   defer(() => database.remove());
-  const temporal = await startTemporal({ dbFilename: join(folder, 'temporal.db') });
-  defer(() => temporal.teardown());
+  const port = `${await freePort()}`;
+  const temporal = await launchTemporal(folder, environmentWith({ TURNKEEP_TEMPORAL_PORT: port }), defer);
+  await temporal.ready;
   const turnkeep = await deploy(database.url, temporal.address);
   defer(() => turnkeep.stop());
   await turnkeep.startWorker();

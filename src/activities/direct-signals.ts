@@ -12,6 +12,7 @@ import { Refusal } from '../client/refusal.ts';
 import { isObject, parseJson } from '../engine/json.ts';
 import { auditOutsideTurn } from '../store/audit.ts';
 import type { Database } from '../store/database.ts';
+import { driverError, isOutage } from '../store/outages.ts';
 import type { ReceivedSignal, RejectedSignal } from '../workflows/messages.ts';
 
 export interface ReadSignal {
@@ -42,8 +43,9 @@ export async function admitSignals(
     try {
       await admit(database, requestIn(signal, conversationId), 'signal');
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      const payload = { messageId: signal.messageId, errorCode: error.errorCode, message: error.message };
+      if (isOutage(error)) throw error;
+      const errorCode = error instanceof Refusal ? error.errorCode : 'INTERNAL_ERROR';
+      const payload = { messageId: signal.messageId, errorCode, message: driverError(error).message };
       rejected.push(payload);
       if (!conversationIdSchema.safeParse(conversationId).success) continue;
       const event = { key: signal.received.key, stage: 'SIGNAL_REJECTED', payload };

@@ -11,6 +11,9 @@ import type { EffectRef, EffectReport } from '../workflows/messages.ts';
 import type { Services } from './services.ts';
 import { finalOutcome } from './write-once.ts';
 
+/** Temporal allows a summary 400 bytes. */
+const SUMMARY_CHARACTERS = 100;
+
 export type Taken = Loaded & { open: OpenTurn; startedAt: number; loadMs: number };
 
 export type Saved =
@@ -112,7 +115,13 @@ async function suspend({ database }: Services, progress: Progress, pending: stri
   ring(database, progress.conversationId, progress.turn.number - 1);
   const effects = pending.map((key) => {
     const { kind, name, retry } = progress.journal.entries[key]!.request;
-    return { kind, key, retry, messageId: progress.turn.messageId, summary: name };
+    return {
+      kind,
+      key,
+      retry,
+      messageId: progress.turn.messageId,
+      summary: name.slice(0, SUMMARY_CHARACTERS),
+    };
   });
   return { kind: 'suspended', effects };
 }

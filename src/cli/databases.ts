@@ -1,3 +1,4 @@
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { openDatabase, openEmbeddedDatabase, type Database } from '../store/database.ts';
 import { migrate, requireMigrated } from '../store/migrate.ts';
@@ -26,7 +27,15 @@ export async function connectMigrated(url: string, defer: Defer): Promise<Databa
 
 /** The caller holds the folder's lock. */
 export async function openInFolder(folder: string, defer: Defer): Promise<Database> {
-  const database = await openEmbeddedDatabase(join(folder, 'database'));
+  const path = join(folder, 'database');
+  if (!existsSync(path)) {
+    // Built aside, so that a first start which is cut short leaves nothing half made.
+    const draft = `${path}.new`;
+    rmSync(draft, { recursive: true, force: true });
+    await (await openEmbeddedDatabase(draft)).close();
+    renameSync(draft, path);
+  }
+  const database = await openEmbeddedDatabase(path);
   defer(() => database.close());
   return database;
 }

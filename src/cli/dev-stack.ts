@@ -30,7 +30,7 @@ export async function startDevStack(
   await migrate(database);
   const toolbox = await servePacks(paths, database, { env, dataDir: folder }, defer);
 
-  await server?.listening;
+  await server?.ready;
   const temporal = temporalSettings(env);
   if (server) temporal.connection = { address: server.address };
   installTemporalRuntime(log);

@@ -1,7 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, openSync, rmSync } from 'node:fs';
-import { connect } from 'node:net';
+import { closeSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Defer } from './lifetime.ts';
@@ -25,8 +24,8 @@ export const DEV_SERVER_TUNING = [
 export interface EmbeddedTemporal {
   address: string;
   uiUrl: string;
-  /** Resolves when the server takes connections. */
-  listening: Promise<void>;
+  /** Resolves when the server can serve. */
+  ready: Promise<void>;
   /** Rejects if the server ends by itself. */
   ended: Promise<never>;
 }
@@ -62,9 +61,9 @@ export async function launchTemporal(
   const ended = once(child, 'exit').then(() => {
     throw new Error(`The embedded Temporal server stopped. Its log is ${logFile}.`);
   });
-  const listening = Promise.race([ended, untilListening(grpc, logFile)]);
-  listening.catch(() => {});
-  return { address: `${HOST}:${grpc}`, uiUrl: `http://${HOST}:${ui}`, listening, ended };
+  const ready = Promise.race([ended, untilReady(grpc, logFile)]);
+  ready.catch(() => {});
+  return { address: `${HOST}:${grpc}`, uiUrl: `http://${HOST}:${ui}`, ready, ended };
 }
 
 /** Also ends a server that outlived a killed `turnkeep dev`. Its command line names this data folder. */
@@ -80,17 +79,12 @@ async function endRecordedServer(record: string): Promise<void> {
   rmSync(record, { force: true });
 }
 
-async function untilListening(port: number, logFile: string): Promise<void> {
+/** The port opens before the server can serve. It prints its address once it can. */
+async function untilReady(port: number, logFile: string): Promise<void> {
+  const banner = new RegExp(`Server: +\\S+:${port}\\b`);
   for (let waited = 0; waited < START_MS; waited += POLL_MS) {
-    const socket = connect(port, HOST);
-    try {
-      await once(socket, 'connect');
-      return;
-    } catch {
-      await sleep(POLL_MS);
-    } finally {
-      socket.destroy();
-    }
+    if (banner.test(readFileSync(logFile, 'utf8'))) return;
+    await sleep(POLL_MS);
   }
   throw new Error(`The embedded Temporal server did not start within a minute. Its log is ${logFile}.`);
 }

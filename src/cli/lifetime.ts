@@ -5,20 +5,23 @@ export type Defer = (cleanUp: () => unknown) => void;
 const ECHO_MS = 1000;
 
 /** Runs `work`, then its clean-ups, also when it fails or the process is told to stop. */
-export async function withCleanUp(work: (defer: Defer) => Promise<unknown>): Promise<void> {
+export async function withCleanUp(work: (defer: Defer) => Promise<unknown>): Promise<'finished' | 'stopped'> {
   const cleanUps: (() => unknown)[] = [];
-  const told = new Promise<void>((resolve) => {
+  const told = new Promise<'stopped'>((resolve) => {
     let firstAt: number | undefined;
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
       process.on(signal, () => {
         firstAt ??= Date.now();
         if (Date.now() - firstAt > ECHO_MS) process.exit(130);
-        resolve();
+        resolve('stopped');
       });
     }
   });
   try {
-    await Promise.race([told, work((cleanUp) => cleanUps.push(cleanUp))]);
+    return await Promise.race([
+      told,
+      work((cleanUp) => cleanUps.push(cleanUp)).then(() => 'finished' as const),
+    ]);
   } finally {
     for (let cleanUp; (cleanUp = cleanUps.pop());) {
       try {

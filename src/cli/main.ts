@@ -5,6 +5,9 @@ import { driverError } from '../store/outages.ts';
 import type { ChatOptions } from './commands/chat.ts';
 import { withCleanUp, type Defer } from './lifetime.ts';
 
+/** These run until they are stopped. For any other command, that is a failure. */
+const SERVERS = ['dev', 'worker', 'gateway'];
+
 function program(env: NodeJS.ProcessEnv, defer: Defer): Command {
   const { version, description } = createRequire(import.meta.url)('../../package.json') as Record<
     string,
@@ -51,7 +54,10 @@ function program(env: NodeJS.ProcessEnv, defer: Defer): Command {
 /** Runs one command and ends the process. A failure is one message, with its stack only at debug level. */
 export async function main(args: string[]): Promise<never> {
   try {
-    await withCleanUp((defer) => program(process.env, defer).parseAsync(args, { from: 'user' }));
+    const ending = await withCleanUp((defer) =>
+      program(process.env, defer).parseAsync(args, { from: 'user' }),
+    );
+    if (ending === 'stopped' && !SERVERS.includes(args[0]!)) process.exitCode = 130;
   } catch (error) {
     console.error(process.env.TURNKEEP_LOG_LEVEL === 'debug' ? error : driverError(error).message);
     process.exitCode = 1;

@@ -57,6 +57,7 @@ function createGateway(keys: Keys, { database, temporal, log }: Parts): FastifyI
     requestTimeout: 60_000,
     // As long as any URL that Node accepts, so that an overlong id gets its own message and not a 404.
     routerOptions: { maxParamLength: 16_384 },
+    return503OnClosing: false,
     frameworkErrors: sendError,
   });
   app.setValidatorCompiler(validatorCompiler);

@@ -4,13 +4,13 @@ import { mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
+import { bundleWorkflowCode, DefaultLogger, type WorkflowBundleOption } from '@temporalio/worker';
 import { cacheFolder } from './cache-folder.ts';
 
 const sources = fileURLToPath(new URL('../workflows', import.meta.url));
 
 /** The workflow's code for Temporal's sandbox. Bundling takes seconds, so it is kept under a hash of its inputs. */
-export async function workflowBundle(): Promise<{ codePath: string }> {
+export async function workflowBundle(): Promise<WorkflowBundleOption> {
   const sdk = createRequire(import.meta.url)('@temporalio/worker/package.json') as { version: string };
   const hash = createHash('sha256').update(sdk.version).update(sources);
   for (const name of (await readdir(sources)).sort()) hash.update(await readFile(join(sources, name)));
@@ -22,10 +22,15 @@ export async function workflowBundle(): Promise<{ codePath: string }> {
     payloadConverterPath: join(sources, 'payload-converter.ts'),
     logger: new DefaultLogger('ERROR'),
   });
-  // Another worker may be reading it, so the file appears whole or not at all.
+  // A container's home folder may be read-only, and the cache is only a saving.
+  await keep(codePath, code).catch(() => {});
+  return { code };
+}
+
+/** Another worker may be reading it, so the file appears whole or not at all. */
+async function keep(codePath: string, code: string): Promise<void> {
   const draft = `${codePath}.${randomUUID()}`;
   await mkdir(cacheFolder(), { recursive: true });
   await writeFile(draft, code);
   await rename(draft, codePath);
-  return { codePath };
 }

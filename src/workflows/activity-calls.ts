@@ -49,10 +49,11 @@ export async function runEffect(conversationId: string, effect: EffectRef): Prom
     const outcome = await proxyActivities<Activities>({
       ...WATCHED,
       summary,
+      // Temporal would refuse a policy below these, and so block the conversation.
       retry: {
-        maximumAttempts: retry.maxAttempts,
+        maximumAttempts: Math.max(retry.maxAttempts, 1),
         initialInterval: Math.max(retry.initialBackoffMs, 1),
-        backoffCoefficient: retry.backoffMultiplier,
+        backoffCoefficient: Math.max(retry.backoffMultiplier, 1),
         maximumInterval: Math.max(retry.maxBackoffMs, retry.initialBackoffMs, 1),
       },
     })[ACTIVITY[effect.kind]]({ conversationId, messageId, key });

@@ -2,12 +2,11 @@ import { TestWorkflowEnvironment } from '@temporalio/testing';
 import { DEV_SERVER_TUNING } from '../../src/cli/embedded-temporal.ts';
 import { findTemporalCli } from '../../src/cli/temporal-cli.ts';
 
-/** A real Temporal server, in memory unless it is given a file. */
-export async function startTemporal(options: { port?: number; dbFilename?: string } = {}) {
+/** A real Temporal server, in memory. */
+export async function startTemporal() {
   const path = await findTemporalCli(process.env);
   return await TestWorkflowEnvironment.createLocal({
     server: {
-      ...options,
       executable: { type: 'existing-path', path },
       extraArgs: DEV_SERVER_TUNING,
       startupTimeout: '60s',

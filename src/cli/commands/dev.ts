@@ -6,7 +6,7 @@ import { announceGateway, lockDataFolder } from '../data-folder.ts';
 import { launchTemporal } from '../embedded-temporal.ts';
 import { untilStopped, type Defer } from '../lifetime.ts';
 import { requireFreePort } from '../ports.ts';
-import { dataFolder, gatewaySettings } from '../settings.ts';
+import { dataFolder, gatewaySettings, temporalPorts } from '../settings.ts';
 
 const SEEDS = fileURLToPath(new URL('../../../seeds', import.meta.url));
 
@@ -14,6 +14,9 @@ export async function dev(packs: string[], env: NodeJS.ProcessEnv, defer: Defer)
   const settings = gatewaySettings(env);
   const folder = dataFolder(env);
   requireSafeHost(settings.host, settings.keys);
+  if (!env.TEMPORAL_ADDRESS && Object.values(temporalPorts(env)).includes(settings.port)) {
+    throw new Error(`Port ${settings.port} is needed by Temporal or its Web UI. Set PORT to another.`);
+  }
   defer(await lockDataFolder(folder));
   await requireFreePort(settings.host, settings.port, 'PORT');
   const server = env.TEMPORAL_ADDRESS ? undefined : await launchTemporal(folder, env, defer);
