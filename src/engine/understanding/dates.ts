@@ -15,12 +15,17 @@ export interface Day {
   kind: 'date';
   /** The days that it may mean: none for 30 February. */
   days(bearings: Bearings): (number | undefined)[];
+  /** It names no month or week, so another date in the message may be what places it. */
+  loose?: boolean;
 }
 
 /** With no direction, a date this few days back may as well mean that day as next year's. */
 const RECENT_DAYS = 60;
 
-const found = (next: number, days: Day['days']): Found<Day> => ({ entry: { kind: 'date', days }, next });
+const found = (next: number, days: Day['days'], loose = false): Found<Day> => ({
+  entry: { kind: 'date', days, loose },
+  next,
+});
 
 /** Of days in rising order, the nearest in the slot's direction. */
 function nearest(days: (number | undefined)[], { today, direction }: Bearings): number | undefined {
@@ -117,10 +122,14 @@ function calendarDate(scan: Scan, from: number): Found<Day> | undefined {
   if (step) return found(step.next, ({ today }) => [inMonth(today, step.entry)]);
   // "The second" alone is as likely a place in a list.
   if (!day.ordinal || scan.tokens[at]!.kind !== 'digits') return undefined;
-  return found(day.next, (bearings) => {
-    const days = [-2, -1, 0, 1, 2].map((months) => inMonth(bearings.today, months));
-    return orNearHeld(nearest(days, bearings), bearings.held && inMonth(bearings.held, 0), bearings);
-  });
+  return found(
+    day.next,
+    (bearings) => {
+      const days = [-2, -1, 0, 1, 2].map((months) => inMonth(bearings.today, months));
+      return orNearHeld(nearest(days, bearings), bearings.held && inMonth(bearings.held, 0), bearings);
+    },
+    true,
+  );
 }
 
 function weekdayDate(scan: Scan, from: number): Found<Day> | undefined {
@@ -139,16 +148,20 @@ function weekdayDate(scan: Scan, from: number): Found<Day> | undefined {
     return found(Math.max(week.next, name.next), ({ today }) => [
       inWeekOf(today, name.entry) + 7 * week.entry,
     ]);
-  return found(name.next, (bearings) => {
-    const { today, held, direction } = bearings;
-    const day = inWeekOf(today, name.entry);
-    // Said on a Monday, "next Friday" is this week's to some people and next week's to others.
-    if (step?.entry === 1) return day > today ? [day, day + 7] : [day + 7];
-    if (step?.entry === -1) return day < today ? [day - 7, day] : [day - 7];
-    if (day === today && !step) return [day, day + (direction === 'past' ? -7 : 7)];
-    const closest = nearest([day - 7, day, day + 7], bearings);
-    return step ? [closest] : orNearHeld(closest, held && inWeekOf(held, name.entry), bearings);
-  });
+  return found(
+    name.next,
+    (bearings) => {
+      const { today, held, direction } = bearings;
+      const day = inWeekOf(today, name.entry);
+      // Said on a Monday, "next Friday" is this week's to some people and next week's to others.
+      if (step?.entry === 1) return day > today ? [day, day + 7] : [day + 7];
+      if (step?.entry === -1) return day < today ? [day - 7, day] : [day - 7];
+      if (day === today && !step) return [day, day + (direction === 'past' ? -7 : 7)];
+      const closest = nearest([day - 7, day, day + 7], bearings);
+      return step ? [closest] : orNearHeld(closest, held && inWeekOf(held, name.entry), bearings);
+    },
+    !step,
+  );
 }
 
 /** "Tomorrow", "in three days" or "2 weeks ago". */

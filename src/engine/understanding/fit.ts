@@ -96,6 +96,8 @@ export function fit(scan: Scan, slot: Slot, value: Value, text: string): Fit | u
       return slot.kind === 'email' ? among(slot, [text]) : undefined;
     case 'phone':
       return slot.kind === 'phone' ? asCode(slot, text) : undefined;
+    case 'garbled':
+      return undefined;
     case 'range':
       return slot.kind === 'number' || slot.kind === 'time' ? { kind: 'range' } : undefined;
     case 'code':

@@ -60,6 +60,7 @@ export function compileTerms(slots: Slot[], lexicon: Lexicon): Phrases<Term> {
       }
     }
     for (const alias of stringsAt(slot.schema, 'aliases')) add(term(keysOf(alias)).names, slot);
+    for (const unit of stringsAt(slot.schema, 'unit')) add(term(keysOf(unit)).parts, slot);
     if (slot.kind !== 'choice') continue;
 
     const aliases = slot.schema['x-enum-aliases'] ?? {};

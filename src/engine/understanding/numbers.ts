@@ -48,7 +48,7 @@ const GROUPED = /^[1-9]\d{0,2}(?:(?:_\d{3})+|(?:_\d\d)+_\d{3})$/;
 function withMark(digits: string, mark: string): number | undefined {
   const [whole = '', fraction = '0', extra] = digits.split(mark);
   if (extra !== undefined || !/^\d+$/.test(fraction)) return undefined;
-  if (!/^\d+$/.test(whole) && !GROUPED.test(whole.replace(/[.,'’ ]/g, '_'))) return undefined;
+  if (!/^\d*$/.test(whole) && !GROUPED.test(whole.replace(/[.,'’ ]/g, '_'))) return undefined;
   const plain = whole.replace(/\D/g, '');
   return plain.length > 15 ? undefined : Number(`${plain}.${fraction}`);
 }
@@ -97,10 +97,26 @@ function scaled(scan: Scan, first: number, at: number): Found<number> {
   return { entry: rounded(total + group), next };
 }
 
+/** The end of "35 000". Where several values were asked for, "24 350" is two. */
+function groupsEnd({ tokens, situation }: Scan, at: number): number {
+  let next = at + 1;
+  if (!/^[1-9]\d{0,2}$/.test(tokens[at]!.key)) return next;
+  const group = situation.asked.length > 1 ? /^0\d\d([.,]\d+)?$/ : /^\d{3}([.,]\d+)?$/;
+  while (group.test(tokens[next]?.key ?? '') && tokens[next]!.start === tokens[next - 1]!.end + 1) next++;
+  return next;
+}
+
 function leadingNumber(scan: Scan, at: number): Found<number[]> | undefined {
   const { tokens, situation } = scan;
   if (tokens[at]?.kind === 'digits') {
-    return { entry: digitReadings(tokens[at].key, situation.locale), next: at + 1 };
+    const next = groupsEnd(scan, at);
+    const digits = tokens
+      .slice(at, next)
+      .map(({ key }) => key)
+      .join(' ');
+    // Where several values were asked for, "35000,24" may be two of them.
+    const pair = situation.asked.length > 1 && !situation.locale && /^\d+,\d\d?$/.test(digits);
+    return { entry: pair ? [] : digitReadings(digits, situation.locale), next };
   }
   const word = smallNumber(scan, at);
   if (word) return { entry: [word.entry], next: word.next };
@@ -111,7 +127,7 @@ function leadingNumber(scan: Scan, at: number): Found<number[]> | undefined {
 }
 
 /** A number with its sign, currency, multiplier and unit. */
-export function scanQuantity(scan: Scan, from: number): Found<Quantity> | undefined {
+export function scanQuantity(scan: Scan, from: number, inner = false): Found<Quantity> | undefined {
   const { tokens } = scan;
   let at = from;
   let sign = 1;
@@ -144,6 +160,24 @@ export function scanQuantity(scan: Scan, from: number): Found<Quantity> | undefi
   if (after) next = after.next;
   const half = after && valueWord(scan, 'andAHalf', next);
   if (half) [readings, next] = [readings.map((value) => value + 0.5), half.next];
-  const digits = next === from + 1 && /^\d+$/.test(tokens[from]!.key) ? tokens[from]!.key : undefined;
-  return { entry: { kind: 'quantity', readings, unit: (currency ?? after)?.entry, digits }, next };
+  const unit = (currency ?? after)?.entry;
+  // "1 year and 6 months" is one length.
+  const [smaller] = SIZES[unit ?? ''] ?? [];
+  const rest =
+    smaller && !inner ? scanQuantity(scan, next + Number(wordIs(scan, 'and', next)), true) : undefined;
+  if (rest && rest.entry.unit === smaller && readings.length === 1) {
+    const whole = convert(readings[0]!, unit!, smaller!)!;
+    return {
+      entry: { ...rest.entry, readings: rest.entry.readings.map((part) => whole + part) },
+      next: rest.next,
+    };
+  }
+  const plain = tokens
+    .slice(from, next)
+    .map(({ key }) => key)
+    .join('');
+  return {
+    entry: { kind: 'quantity', readings, unit, digits: /^\d+$/.test(plain) ? plain : undefined },
+    next,
+  };
 }

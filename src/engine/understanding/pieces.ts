@@ -13,7 +13,8 @@ export type Value =
   | Day
   | Clock
   | { kind: 'date-time'; date: Day; time: Clock }
-  | { kind: 'email' | 'phone' | 'code' | 'text' | 'range' }
+  /** A `garbled` number fits no slot. */
+  | { kind: 'email' | 'phone' | 'code' | 'text' | 'range' | 'garbled' }
   /** Its form alone says which slots it can belong to. */
   | { kind: 'choice'; choices: [Slot, Json][] };
 
@@ -36,15 +37,17 @@ export const NO_LISTS: ReadonlySet<ActList> = new Set();
 export const has = (piece: Piece | undefined, ...lists: ActList[]): boolean =>
   piece !== undefined && piece.lists.size > 0 && lists.some((list) => piece.lists.has(list));
 
-/** Lists that matter only inside a question, or in the question that was asked. */
-const CONTEXTUAL: ActList[] = ['information', 'instruction'];
+/** Lists that describe a word without accounting for it. */
+const CONTEXTUAL: ActList[] = ['information', 'instruction', 'background', 'subject', 'wishful', 'whole'];
 
 export const isUnknown = (piece: Piece | undefined): boolean =>
   piece !== undefined &&
   !piece.mark &&
   !piece.names &&
   !piece.value &&
-  (piece.lists.size === 0 || (piece.lists.size === 1 && has(piece, ...CONTEXTUAL)));
+  (piece.lists.size === 0 || [...piece.lists].every((list) => CONTEXTUAL.includes(list)));
+
+const MAX_CODE_LENGTH = 64;
 
 /** Digits in groups, as in "+44 (0)20 7946 0958", where the form has a phone for them to be. */
 function scanPhone(scan: Scan, from: number): Found<Value> | undefined {
@@ -102,17 +105,25 @@ function scanValue(scan: Scan, at: number): Found<Value> | undefined {
   if (kind === 'word' && !scan.lexicon.valueStarts.has(key)) return undefined;
   const found =
     (kind === 'word' ? undefined : scanPhone(scan, at)) ?? scanMoment(scan, at) ?? scanQuantity(scan, at);
+  // "Five fifty" and "two point five" are not two numbers.
+  if (kind === 'word' && found?.entry.kind === 'quantity' && !found.entry.unit) {
+    const more = valueWord(scan, 'numbers', found.next);
+    if (more) return { entry: { kind: 'garbled' }, next: more.next };
+  }
   if (kind !== 'digits') return found;
   // A fragment of something longer is never a value.
   const { tokens } = scan;
   const cut = found && touches(tokens, found.next) && /^(word|digits|code)$/.test(tokens[found.next]!.kind);
-  const bareFraction = touches(tokens, at) && tokens[at - 1]!.key === '.' && !touches(tokens, at - 1);
-  if (found && !cut && !bareFraction) return found;
+  if (found && !cut) return found;
   const next = codeEnd(scan, at);
   const scale = valueWord(scan, 'multipliers', at + 1) ?? valueWord(scan, 'dayHalves', at + 1);
   const unit = valueWord(scan, 'units', scale?.next ?? at + 1) ?? scale;
   if (unit && /^[\d.,:]+-[\d.,:]+$/.test(key)) return { entry: { kind: 'range' }, next: unit.next };
-  return { entry: { kind: 'code' }, next };
+  const several =
+    key.length > MAX_CODE_LENGTH ||
+    key.includes(',') ||
+    (key.includes('/') && scan.situation.asked.length > 1);
+  return { entry: { kind: several ? 'garbled' : 'code' }, next };
 }
 
 /** Whether a choice that is also a common word, such as "A" or "good", is meant as the choice. */
@@ -162,9 +173,10 @@ export function cutPieces(scan: Scan): Piece[] {
       continue;
     }
     let phrase = lexicon.acts.match(tokens, from);
-    const term = form?.terms.match(tokens, from);
+    // "I'd" is no id.
+    const term = phrase && /['’]/.test(tokens[from]!.text) ? undefined : form?.terms.match(tokens, from);
     const value = matches.get(from) ?? scanValue(scan, from);
-    // "For me" and "need to" give way where a value starts inside them, as in "this one week".
+    // "One minute" asks for patience, unless the form measures minutes.
     if (phrase && phrase.next > from + 1 && phrase.entry.has('hesitation') && kind === 'word' && value) {
       if (value.next >= phrase.next && form?.slots.some(({ unit }) => unit === 'minute')) phrase = undefined;
     }

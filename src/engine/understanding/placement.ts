@@ -59,15 +59,17 @@ class Placer implements Placement {
     else if (Object.hasOwn(this.values, name) && !sameJson(this.values[name], fit.value)) {
       this.doubts.push({ kind: 'ambiguous', slot: name, text, readings: [this.values[name]!, fit.value] });
     }
-    if (this.doubts.length && fit.kind !== 'value') delete this.values[name];
-    else if (fit.kind === 'value' && !sameJson(this.values[name], fit.value)) delete this.values[name];
+    if (fit.kind !== 'value' || !sameJson(this.values[name], fit.value)) delete this.values[name];
     this.touched.add(slot);
   }
 
   doubt(mention: Mention, kind: 'range' | 'negated', slots: Slot[]): void {
     mention.piece.used = true;
     const slot = slots.length === 1 ? slots[0] : undefined;
-    if (slot) this.touched.add(slot);
+    if (slot) {
+      this.touched.add(slot);
+      delete this.values[slot.name];
+    }
     this.doubts.push({ kind, ...(slot && { slot: slot.name }), text: mention.text });
   }
 
@@ -95,6 +97,13 @@ class Placer implements Placement {
     if (inOrder.every(Boolean) && inOrder.filter((fit) => fit!.kind === 'invalid').length <= 1) {
       return mentions.forEach((mention, at) => this.put(mention, slots[at]!));
     }
+    // The first few answers, where the last of them cannot be meant for a later slot.
+    const valid = (mention: Mention, slot: Slot | undefined): boolean =>
+      slot !== undefined && mention.fits.get(slot)?.kind === 'value';
+    const leading = mentions.length > 1 && mentions.every((mention, at) => valid(mention, slots[at]));
+    if (leading && !slots.slice(mentions.length).some((slot) => valid(mentions.at(-1)!, slot))) {
+      return mentions.forEach((mention, at) => this.put(mention, slots[at]!));
+    }
     for (const mention of mentions) {
       const takers = slots.filter((slot) => mention.fits.has(slot));
       const likely = takers.filter((slot) => plausible(this.scan, slot, mention));
@@ -106,7 +115,13 @@ class Placer implements Placement {
         this.doubts.push({ kind: 'unplaced', text: mention.text, slots: takers.map(({ name }) => name) });
       } else if (takers.length) this.choose(mention, takers);
       else if (editing && mention.fits.size) this.choose(mention, [...mention.fits.keys()]);
-      else if (slots.length === 1 && mentions.length === 1) {
+      else if (mentions.length > 1 && !open().length) {
+        // Beside the answer, a further value may fill a slot that is still empty.
+        const empty = [...mention.fits.keys()].filter(
+          (slot) => !this.touched.has(slot) && heldValue(this.scan, slot) === undefined,
+        );
+        this.choose(mention, empty);
+      } else if (slots.length === 1 && mentions.length === 1) {
         this.put(mention, slots[0]!, { kind: 'invalid', expected: slots[0]!.expected });
       }
     }
@@ -176,6 +191,7 @@ export function place(scan: Scan, mentions: Mention[], focus: Slot[], editing: b
       slots.length === 1 &&
       (wanted.length ||
         editing ||
+        mention.directed ||
         !asked.length ||
         heldValue(scan, slots[0]!) === undefined ||
         holders(scan, mention).length)

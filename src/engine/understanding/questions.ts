@@ -1,4 +1,5 @@
-import { has, type Piece } from './pieces.ts';
+import { takesText } from './fit.ts';
+import { has, isUnknown, type Piece } from './pieces.ts';
 import type { Scan } from './scan.ts';
 
 /** A sentence, or the part of one before or from the point where a question starts. */
@@ -14,49 +15,71 @@ export interface Passage {
 const REACH = 7;
 
 const isLeadIn = (piece: Piece): boolean =>
-  !piece.value && has(piece, 'filler', 'and', 'proposal', 'request', 'determiner');
+  has(piece, 'filler', 'and', 'proposal', 'request', 'infinitive', 'determiner');
+
+const isProper = ({ tokens }: Scan, piece: Piece): boolean =>
+  !piece.lists.size && /^\p{Lu}\p{Ll}/u.test(tokens[piece.from]!.text);
 
 /** Whether "give me the address" or "could you tell me" starts here. */
-function asksForInformation(pieces: Piece[], at: number): boolean {
-  let verb = at;
-  while (verb < at + REACH && pieces[verb] && isLeadIn(pieces[verb]!) && !has(pieces[verb], 'fetch')) verb++;
-  const words = pieces.slice(at, verb + REACH);
+function asksForInformation(scan: Scan, pieces: Piece[], at: number): boolean {
+  const words = pieces.slice(at, at + 2 * REACH);
   const end = words.findIndex((piece) => piece.mark);
   const clause = end < 0 ? words : words.slice(0, end);
-  const enquiry = clause.findIndex((piece) => has(piece, 'enquiry'));
-  if (enquiry >= 0 && clause.slice(0, enquiry).every(isLeadIn)) return true;
-  const fetches = has(pieces[verb], 'fetch') || clause.some((piece) => has(piece, 'request'));
-  return (
-    fetches &&
-    clause.some((piece) => has(piece, 'information')) &&
-    !pieces.slice(at, at + 30).some((piece) => piece.value)
-  );
+  const verb = clause.findIndex((piece) => !isLeadIn(piece) || has(piece, 'fetch', 'enquiry'));
+  if (has(clause[verb], 'enquiry')) return true;
+  const wants = clause.slice(0, verb + 1).some((piece) => has(piece, 'fetch', 'request', 'suggestion'));
+  const thing = clause.findIndex((piece) => has(piece, 'information'));
+  if (
+    !wants ||
+    thing < 0 ||
+    (isUnknown(clause[thing + 1]) && !has(clause[thing + 1], 'information', 'subject'))
+  )
+    return false;
+  // "Send it to my work address" and "I need a fixed rate" ask for something, not about it.
+  const plain = (piece: Piece): boolean => {
+    if (has(piece, 'to', 'at', 'in', 'from', 'with', 'change')) return false;
+    const { text } = scan.tokens[piece.from]!;
+    const familiar =
+      /['’]s$/.test(text) || scan.situation.question.toLowerCase().includes(text.toLowerCase());
+    return (
+      piece.names !== undefined || isLeadIn(piece) || has(piece, 'fetch', 'suggestion', 'for') || familiar
+    );
+  };
+  return clause.slice(0, thing).every(plain) && !pieces.slice(at).some((piece) => piece.value);
 }
 
-function opening(pieces: Piece[], at: number, start: boolean, asked: boolean): Passage['kind'] | undefined {
-  const [before, piece, after] = [pieces[at - 1], pieces[at]!, pieces[at + 1]];
+function opening(scan: Scan, pieces: Piece[], at: number, asked: boolean): Passage['kind'] | undefined {
+  const [piece, after] = [pieces[at]!, pieces[at + 1]];
+  const single = piece.next === piece.from + 1;
+  const subject = has(after, 'subject', 'determiner', 'itIs', 'request', 'infinitive', 'deferral');
   if (has(piece, 'whQuestion')) {
-    // "That is what I said" and "which is fine" ask nothing.
-    return start && !(has(after, 'link') && has(pieces[at + 2], 'approval')) ? 'question' : undefined;
+    // "Which is fine", "when it arrives" and "what I really want" ask nothing.
+    if (has(after, 'link') && has(pieces[at + 2], 'approval') && !asked) return undefined;
+    if (has(piece, 'temporal') && after && !has(after, 'yesNoQuestion', 'proposal', 'and')) return undefined;
+    return single && subject && !asked && !has(after, 'determiner') ? undefined : 'question';
   }
-  if (!start) return undefined;
-  if (has(piece, 'enquiry', 'fetch', 'request', 'proposal') && asksForInformation(pieces, at))
+  if (has(piece, 'availability'))
+    return pieces.slice(at).some(({ value }) => value) ? 'proposal' : 'question';
+  if (
+    has(piece, 'enquiry', 'fetch', 'request', 'proposal', 'suggestion') &&
+    asksForInformation(scan, pieces, at)
+  )
     return 'question';
-  if (has(piece, 'proposal')) return 'proposal';
+  if (has(piece, 'proposal', 'suggestion')) return 'proposal';
   if (!has(piece, 'yesNoQuestion') || !after || after.mark) return undefined;
-  // People drop the subject: "yes, is correct", "will be fine".
-  const judgement = pieces.slice(at + 1, at + 3).find((next) => !has(next, 'link'));
-  return asked || !(has(judgement, 'approval', 'acknowledgement') || before?.names) ? 'question' : undefined;
+  // People drop the subject: "yes, is correct", "will pay in cash".
+  return asked || !single || subject ? 'question' : undefined;
 }
 
-function splitSentence(pieces: Piece[], ending: string): Passage[] {
+function splitSentence(scan: Scan, pieces: Piece[], ending: string): Passage[] {
   let start = true;
   for (const [at, piece] of pieces.entries()) {
-    const kind = opening(pieces, at, start, ending.includes('?'));
+    const kind = start && opening(scan, pieces, at, ending.includes('?'));
     if (kind) {
       const rest: Passage = { pieces: pieces.slice(at), kind, ending };
       return at ? [{ pieces: pieces.slice(0, at), kind: 'statement', ending: '' }, rest] : [rest];
     }
+    const next = pieces[at + 1];
     const closes = has(
       piece,
       'yes',
@@ -68,11 +91,11 @@ function splitSentence(pieces: Piece[], ending: string): Passage[] {
       'thanks',
       'greeting',
     );
-    const passes =
-      has(piece, 'filler', 'correctionCue', 'hesitation') && !has(pieces[at + 1], 'yesNoQuestion');
-    const agreed =
-      has(piece, 'filler') && has(pieces[at - 1], 'yes', 'approval') && has(pieces[at + 1], 'whQuestion');
-    start = piece.mark !== undefined || closes || agreed || (start && passes);
+    const dash = /^[-–—]$/.test(scan.tokens[piece.from]!.key) && !has(next, 'determiner');
+    // In "it is" the verb follows its subject, and opens no question.
+    const subject = has(next, 'yesNoQuestion') && next!.next === next!.from + 1;
+    const passes = has(piece, 'filler', 'correctionCue', 'hesitation') && !subject;
+    start = piece.mark !== undefined || closes || dash || (start && passes);
   }
   return [{ pieces, kind: 'statement', ending }];
 }
@@ -84,46 +107,91 @@ export function splitPassages(scan: Scan, pieces: Piece[]): Passage[] {
     const piece = pieces[at];
     if (piece && piece.mark !== 'stop') continue;
     const ending = piece ? scan.tokens[piece.from]!.key : '';
-    if (at > first) passages.push(...splitSentence(pieces.slice(first, at), ending));
+    if (at > first) passages.push(...splitSentence(scan, pieces.slice(first, at), ending));
     else if (passages.length) passages.at(-1)!.ending += ending;
     first = at + 1;
   }
   return passages;
 }
 
+/** Whether a clause that starts with these two pieces tells us to do something. */
+function orders(verb: Piece, object: Piece | undefined): boolean {
+  if (has(verb, 'cancel', 'restart', 'no', 'change')) return true;
+  const acts = has(verb, 'action', 'aroundValues') || (isUnknown(verb) && !verb.lists.size);
+  return acts && !has(verb, 'fetch') && has(object, 'determiner');
+}
+
 /** Whether a question also carries an answer or an order, as in "what is the fee, and make it 3". */
-export function carriesMore({ pieces }: Passage): boolean {
+function carriesMore(pieces: Piece[]): boolean {
   const joint = pieces.findIndex((piece) => piece.mark || has(piece, 'and', 'contrast'));
   const tail = joint < 0 ? [] : pieces.slice(joint);
   return (
-    tail.some((piece, at) => piece.value || (at === 1 && has(piece, 'cancel', 'restart', 'no', 'change'))) ||
+    tail.some(
+      (piece, at) =>
+        piece.value ||
+        ((tail[at - 1]?.mark || has(tail[at - 1], 'and', 'contrast', 'polite')) &&
+          orders(piece, tail[at + 1])),
+    ) ||
     (pieces.some((piece) => piece.value) && pieces.some((piece) => has(piece, 'change', 'insteadOf')))
   );
 }
 
-/** Whether a question that comes with a "yes" may take it back, or hint at something else. */
-export function unsettles(
+/** Whether a passage only asks for information. */
+export function isAside(scan: Scan, { kind, pieces, ending }: Passage): boolean {
+  if (kind === 'question') return !carriesMore(pieces);
+  const acts = pieces.some(
+    (piece) =>
+      piece.value ||
+      has(piece, 'change', 'vague', 'cancel', 'restart', 'retry', 'repeat', 'skip', 'resume', 'yes'),
+  );
+  if (acts) return false;
+  if (kind === 'statement') {
+    return (
+      ending.includes('?') &&
+      !pieces.some((piece) => has(piece, 'approval', 'acknowledgement', 'no', 'greeting', 'hesitation'))
+    );
+  }
+  // "Can you send it to my office?" may give a value in words that only a model can place.
+  const worded = scan.form?.slots.some((slot) => takesText(slot) || slot.kind === 'choice');
+  const offers = pieces.some(
+    (piece) =>
+      has(piece, 'suggestion', 'action', 'aroundValues', 'to', 'in', 'at', 'from') || isProper(scan, piece),
+  );
+  return !(worded && offers);
+}
+
+/** Whether a question may offer a new value. `restates` tells the values that are held already. */
+export function offersChange(
   scan: Scan,
   { pieces, kind }: Passage,
   restates: (piece: Piece) => boolean,
 ): boolean {
   if (kind === 'proposal') return true;
-  const polar = has(pieces[0], 'yesNoQuestion');
-  const enquires = pieces.some((piece) => has(piece, 'enquiry'));
   return pieces.some((piece, at) => {
     if (piece.value) return !restates(piece);
-    if (has(piece, 'condition')) return !enquires || at > REACH * 2;
-    if (has(piece, 'change', 'insteadOf', 'vague', 'not', 'no', 'wrong', 'contrast', 'hesitation'))
+    if (has(piece, 'change', 'insteadOf', 'vague')) return true;
+    // "Is it free in Leeds?"
+    const placed = isProper(scan, piece) && has(pieces[at - 1], 'in', 'at', 'to', 'from', 'for', 'with');
+    return (
+      placed && !scan.situation.question.toLowerCase().includes(scan.tokens[piece.from]!.text.toLowerCase())
+    );
+  });
+}
+
+/** Whether a question may take back the "yes" that it comes with. */
+export function castsDoubt(scan: Scan, { pieces }: Passage): boolean {
+  // "Are you sure?", "is that right?"
+  if (has(pieces[0], 'yesNoQuestion') && has(pieces.at(-1), 'yes', 'approval', 'acknowledgement'))
+    return true;
+  const enquires = pieces.some((piece) => has(piece, 'enquiry'));
+  return pieces.some((piece, at) => {
+    const before = pieces[at - 1];
+    // "Tell me if" sets no condition, and neither "the wait" nor "have to wait" hesitates.
+    if (has(piece, 'condition'))
+      return !enquires || before?.mark !== undefined || piece.next > piece.from + 1;
+    if (has(piece, 'hesitation')) return !has(before, 'determiner', 'infinitive', 'to');
+    if (has(piece, 'not', 'no', 'wrong', 'contrast', 'cancel', 'restart', 'correctionCue', 'challenge'))
       return true;
-    if (has(piece, 'cancel', 'restart', 'correctionCue')) return true;
-    const { kind: sort, text } = scan.tokens[piece.from]!;
-    if (sort === 'symbol' && !piece.lists.size && /\p{Extended_Pictographic}/u.test(text)) return true;
-    // "Is it free in Leeds?" may offer another place, and "are you sure?" doubts the whole.
-    if (polar && has(piece, 'yes')) return true;
-    const named =
-      !piece.lists.size &&
-      /^\p{Lu}\p{Ll}/u.test(text) &&
-      has(pieces[at - 1], 'in', 'at', 'to', 'from', 'for', 'with');
-    return named && !scan.situation.question.toLowerCase().includes(text.toLowerCase());
+    return !piece.lists.size && /\p{Extended_Pictographic}/u.test(scan.tokens[piece.from]!.text);
   });
 }

@@ -56,6 +56,7 @@ const DESCRIPTIONS: Partial<Record<SlotKind, string>> = {
   email: 'an email address',
   phone: 'a phone number',
   id: 'a number or code',
+  place: 'the name of a place',
 };
 
 /** What an untyped or plain string slot must look like when only its name says what it is. */
@@ -164,8 +165,9 @@ export function compileSlot(
   // "number of rooms" counts something, and "city of birth" is a city: the word before "of" decides.
   const of = words.findIndex((word) => lexicon.acts.word(word)?.has('of'));
   const hints = (of > 0 ? words.slice(0, of) : words).map((word) => slotKinds.word(word));
-  let hint =
-    hints.find((found) => found === 'email' || (found === 'phone' && hints.at(-1) === 'id')) ?? hints.at(-1);
+  // "Phone number" and "email address" are named by their last word but one.
+  const contact = /^(email|phone) (id|address)$/.test(hints.slice(-2).join(' '));
+  let hint = hints.at(contact ? -2 : -1);
   if (hint === 'id' && of > 0) hint = 'number';
   const unit = unitOf(schema, words, hint, lexicon);
   const types = [schema.type ?? []].flat();
@@ -200,7 +202,7 @@ export function compileSlot(
     kind,
     choices,
     unit: kind === 'number' ? unit : undefined,
-    role: words.map((word) => slotRoles.word(word)).find(Boolean),
+    role: words.map((word, at) => slotRoles.word(word) ?? slotRoles.word(word + words[at + 1])).find(Boolean),
     patterns: stringsAt(schema, 'patterns').map((source) => {
       const pattern = compilePattern(source, RE2JS.CASE_INSENSITIVE);
       if (!pattern.groupCount())

@@ -11,13 +11,13 @@ export interface Token {
 const TOKEN = new RegExp(
   [
     String.raw`([\p{L}\p{N}][\p{L}\p{N}._%+'-]{0,63}@[\p{L}\p{N}]+(?:[.-][\p{L}\p{N}]+)*)`,
-    String.raw`(\p{Nd}+(?:[.,:/'’\u00a0\u202f-]\p{Nd}+)*)`,
+    String.raw`((?:(?<![^\s\p{Sc}-])\.)?\p{Nd}+(?:[.,:/'’\u00a0\u202f-]\p{Nd}+)*)`,
     String.raw`([ap]\.m\b\.?|\p{L}[\p{L}\p{M}]*(?:['’‘´\x60"]\p{L}+)*(?:[-_]?\p{Nd}[\p{L}\p{Nd}]*(?:[-_/][\p{L}\p{Nd}]+)*)?)`,
     String.raw`[:;]-?[()/](?!\S)`,
     String.raw`([.!?…。！？\n]+)`,
     String.raw`([,;，、])`,
     // Quotes, emphasis, joiners and skin tones change no meaning.
-    String.raw`[^\s"'‘’“”„«»*_\x60\p{Cf}\ufe0f\u{1f3fb}-\u{1f3ff}]`,
+    String.raw`[^\s"'‘’“”„«»*_\x60\p{Cf}\p{Variation_Selector}\p{Emoji_Modifier}]`,
   ].join('|'),
   'giu',
 );
@@ -28,11 +28,39 @@ export function keyOf(text: string): string {
   return lower.normalize('NFKD').replace(/[\u0300-\u036f'’‘´`"]/g, '');
 }
 
-export function tokenize(text: string): Token[] {
+/** Whether commas part several numbers, as in "1234,35000,24", and cannot be those of one. */
+function isList(digits: string): boolean {
+  return (
+    digits.length < 200 &&
+    /^\d+(,[1-9]\d*)+$/.test(digits) &&
+    !/^\d+,\d{1,3}$|^\d{1,3}(,\d{2,3})*,\d{3}$/.test(digits)
+  );
+}
+
+function pushList(tokens: Token[], digits: string, from: number): void {
+  let start = from;
+  for (const text of digits.split(/(,)/)) {
+    tokens.push({
+      kind: text === ',' ? 'comma' : 'digits',
+      text,
+      key: text,
+      start,
+      end: start + text.length,
+    });
+    start += text.length;
+  }
+}
+
+/** Stops once it has more than `limit` tokens. */
+export function tokenize(text: string, limit = Infinity): Token[] {
   const tokens: Token[] = [];
   TOKEN.lastIndex = 0;
-  for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text)) {
+  for (let match = TOKEN.exec(text); match && tokens.length <= limit; match = TOKEN.exec(text)) {
     const [typed, email, digits, word, stop, comma] = match;
+    if (digits && isList(digits)) {
+      pushList(tokens, digits, match.index);
+      continue;
+    }
     let kind: Token['kind'] = 'symbol';
     if (word) kind = /\p{Nd}/u.test(word) ? 'code' : 'word';
     else if (digits) kind = 'digits';
