@@ -8,6 +8,7 @@ const ECHO_MS = 1000;
 export async function withCleanUp(work: (defer: Defer) => Promise<unknown>): Promise<'finished' | 'stopped'> {
   const cleanUps: (() => unknown)[] = [];
   const told = new Promise<'stopped'>((resolve) => {
+    whenLauncherEnds(() => resolve('stopped'));
     let firstAt: number | undefined;
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
       process.on(signal, () => {
@@ -35,4 +36,11 @@ export async function withCleanUp(work: (defer: Defer) => Promise<unknown>): Pro
 
 export function untilStopped(): Promise<never> {
   return new Promise(() => {});
+}
+
+/** `npx` runs us through a shell, which dies of a SIGTERM without passing it on. */
+function whenLauncherEnds(stop: () => void): void {
+  if (!/^"?turnkeep\b[^&]*$/.test(process.env.npm_lifecycle_script ?? '')) return;
+  const launcher = process.ppid;
+  setInterval(() => process.ppid !== launcher && stop(), 250).unref();
 }
