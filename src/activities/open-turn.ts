@@ -3,23 +3,15 @@ import type { Outcome } from '../engine/effects.ts';
 import { failedTurn } from '../engine/failed-turn.ts';
 import { storable, type Json } from '../engine/json.ts';
 import type { TurnInput, TurnLog, TurnResult } from '../engine/turn-contract.ts';
-import { ring } from '../store/doorbell.ts';
 import { recentTurns, type Loaded, type OpenTurn, type Pin, type Timings } from '../store/load-turn.ts';
 import { driverError, isOutage } from '../store/outages.ts';
-import { commitTurn, suspendTurn, type Progress } from '../store/save-turn.ts';
-import type { EffectRef, EffectReport } from '../workflows/messages.ts';
+import type { Progress } from '../store/save-turn.ts';
+import type { EffectReport } from '../workflows/messages.ts';
+import { commit, commitFailure, salvage, suspend, type Saved } from './saves.ts';
 import type { Services } from './services.ts';
 import { finalOutcome } from './write-once.ts';
 
-/** Temporal allows a summary 400 bytes. */
-const SUMMARY_CHARACTERS = 100;
-
 export type Taken = Loaded & { open: OpenTurn; startedAt: number; loadMs: number };
-
-export type Saved =
-  | { kind: 'suspended'; effects: EffectRef[] }
-  | { kind: 'committed'; result: TurnResult; waiting: number }
-  | { kind: 'overtaken' };
 
 /** Runs the engine over the turn's journal and saves how far it got. Only an outage is thrown. */
 export async function runOpenTurn(services: Services, taken: Taken, reports: EffectReport[]): Promise<Saved> {
@@ -35,21 +27,11 @@ export async function runOpenTurn(services: Services, taken: Taken, reports: Eff
     timings: timingsSoFar(taken),
     events: [],
   };
-  const after = ({ steps, events }: TurnLog): Progress => ({
-    ...start,
-    timings: { ...start.timings, steps, savedAt: Date.now() },
-    events: events.slice(open.audited),
-  });
-  const fail = (errorCode: string, message: string): Promise<Saved> => {
-    const events = [
-      { stage: 'ENGINE_KNOWN_FAILURE', step: 'PersistConversationStep', payload: { errorCode, message } },
-    ];
-    return commit(services, { ...start, events }, failedTurn(taken.state, errorCode, message));
-  };
-
   if (pin.version === null) {
-    return fail('NO_CONFIGURATION', 'No configuration is published. Run "turnkeep config apply PACK".');
+    const message = 'No configuration is published. Run "turnkeep config apply PACK".';
+    return commitFailure(services, start, failedTurn(taken.state, 'NO_CONFIGURATION', message));
   }
+  let finished: TurnResult | undefined;
   try {
     await enterOutcomes(services, taken, journal, reports);
     const run = await runDurably(await inputOf(services, taken, pin, pin.version), journal, {
@@ -59,18 +41,24 @@ export async function runOpenTurn(services: Services, taken: Taken, reports: Eff
         recentTurns: (afterTurn, limit) => recentTurns(services.database, conversationId, afterTurn, limit),
       },
     });
-    return run.kind === 'finished'
-      ? await commit(services, after(run.log), run.result)
-      : await suspend(services, { ...after(run.log), journal: run.journal }, run.pending);
+    const progress = withLog(start, run.log);
+    if (run.kind === 'suspended')
+      return await suspend(services, { ...progress, journal: run.journal }, run.pending);
+    finished = run.result;
+    // A run that strayed from its journal may be shorter than the one that was audited, and must still say so.
+    if (progress.events.length === 0 && !finished.reply.success) progress.events = run.log.events.slice(-1);
+    return await commit(services, progress, finished);
   } catch (error) {
     if (isOutage(error)) throw error;
     const cause = driverError(error).message;
     services.log.error({ conversationId, turn: open.number, cause }, 'A turn could not be run or saved');
-    return fail(
-      'CONVERSATION_PERSIST_FAILED',
-      "The turn could not be run or saved. The worker's log says why.",
-    );
+    return salvage(services, start, taken.state, finished);
   }
+}
+
+function withLog(start: Progress, { steps, events }: TurnLog): Progress {
+  const timings = { ...start.timings, steps, savedAt: Date.now() };
+  return { ...start, timings, events: events.slice(start.turn.audited) };
 }
 
 async function enterOutcomes(
@@ -108,27 +96,4 @@ function timingsSoFar({ open: { timings }, startedAt, loadMs }: Taken): Timings 
   const index = timings.steps.findLastIndex(({ status }) => status === 'RUNNING');
   const waitedMs = (timings.waitsMs[index] ?? 0) + Math.max(startedAt - timings.savedAt, 0);
   return { ...timings, waitsMs: { ...timings.waitsMs, [index]: waitedMs } };
-}
-
-async function suspend({ database }: Services, progress: Progress, pending: string[]): Promise<Saved> {
-  if (!(await suspendTurn(database, progress))) return { kind: 'overtaken' };
-  ring(database, progress.conversationId, progress.turn.number - 1);
-  const effects = pending.map((key) => {
-    const { kind, name, retry } = progress.journal.entries[key]!.request;
-    return {
-      kind,
-      key,
-      retry,
-      messageId: progress.turn.messageId,
-      summary: name.slice(0, SUMMARY_CHARACTERS),
-    };
-  });
-  return { kind: 'suspended', effects };
-}
-
-async function commit({ database }: Services, progress: Progress, result: TurnResult): Promise<Saved> {
-  const waiting = await commitTurn(database, progress, result);
-  if (waiting === undefined) return { kind: 'overtaken' };
-  ring(database, progress.conversationId, progress.turn.number);
-  return { kind: 'committed', result, waiting };
 }

@@ -40,7 +40,7 @@ export function untilStopped(): Promise<never> {
 
 /** `npx` runs us through a shell, which dies of a SIGTERM without passing it on. */
 function whenLauncherEnds(stop: () => void): void {
-  if (!/^"?turnkeep\b[^&]*$/.test(process.env.npm_lifecycle_script ?? '')) return;
+  if (!/^['"]?turnkeep\b[^&]*$/.test(process.env.npm_lifecycle_script ?? '')) return;
   const launcher = process.ppid;
   setInterval(() => process.ppid !== launcher && stop(), 250).unref();
 }

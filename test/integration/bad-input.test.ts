@@ -34,6 +34,18 @@ describe('a turn that cannot run', () => {
     expect(await chat.say('Hi!')).toMatchObject({ success: false, errorCode: 'CONVERSATION_PERSIST_FAILED' });
     expect(await chat.say('Hi')).toMatchObject({ success: true, turn: 2 });
   });
+
+  it('still tells the user of a write that it made, and does not make it again', async () => {
+    await stack.database.query(`alter table ce_conversation_history add check (user_input <> 'Yes!')`);
+    const chat = stack.conversation();
+    await chat.reachConfirmation();
+    const reply = await chat.say('Yes!');
+
+    expect(reply).toMatchObject({ errorCode: 'CONVERSATION_PERSIST_FAILED', state: 'COMPLETED' });
+    expect(reply.payload.value).toContain('submitted successfully');
+    await chat.say('yes');
+    expect(stack.bank.applications).toHaveLength(1);
+  });
 });
 
 describe('over HTTP', () => {
