@@ -47,6 +47,9 @@ export async function servePacks(
     get extensions() {
       return current.extensions;
     },
+    get model() {
+      return current.model;
+    },
     call(request, signal) {
       const call = current.call(request, signal).finally(() => calls.delete(call));
       calls.add(call);

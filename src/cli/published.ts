@@ -1,4 +1,4 @@
-import type { Published } from '../gateway/admin-routes.ts';
+import type { Published } from '../config-repo/publish.ts';
 
 export function describePublished({ version, changed, keptEdits }: Published): string {
   const kept = keptEdits

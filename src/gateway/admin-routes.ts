@@ -8,7 +8,6 @@ import { errorBody } from './errors.ts';
 const MAX_CONFIG_BYTES = 32 * 1024 * 1024;
 
 const published = z.object({ version: z.int(), changed: z.boolean(), keptEdits: z.int().optional() });
-export type Published = z.infer<typeof published>;
 
 export const adminRoutes: FastifyPluginCallbackZod<{ database: Database }> = (app, { database }, done) => {
   app.post(

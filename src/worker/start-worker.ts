@@ -33,6 +33,10 @@ export async function startWorker(
       ...parts,
       configs: new ConfigCache(parts.database),
       stopped: stopped.signal,
+      // A pack's own client comes first, and may change when `dev` reloads the pack.
+      get model() {
+        return parts.toolbox.model ?? parts.model;
+      },
     }),
     // With the defaults, a dead worker's conversations would wait 10 to 60 s for another.
     stickyQueueScheduleToStartTimeout: '2s',

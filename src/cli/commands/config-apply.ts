@@ -1,6 +1,5 @@
 import { loadPacks } from '../../config-repo/load-packs.ts';
-import { applyRows } from '../../config-repo/publish.ts';
-import type { Published } from '../../gateway/admin-routes.ts';
+import { applyRows, type Published } from '../../config-repo/publish.ts';
 import { folderOwner } from '../data-folder.ts';
 import { borrowEmbedded, connectMigrated } from '../databases.ts';
 import { callGateway } from '../gateway-call.ts';
