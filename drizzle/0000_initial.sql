@@ -18,7 +18,7 @@ CREATE TABLE "ce_config_active" (
 CREATE TABLE "ce_config_version" (
 	"version" integer PRIMARY KEY NOT NULL,
 	"hash" text NOT NULL,
-	"rows" jsonb NOT NULL,
+	"rows" json NOT NULL,
 	"note" text NOT NULL,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
@@ -94,7 +94,6 @@ CREATE TABLE "ce_mcp_tool" (
 	"connection" text,
 	"request" jsonb,
 	"args_schema" jsonb,
-	"result_schema" jsonb,
 	"result_mapping" jsonb,
 	"safety" text,
 	"needs_confirmation" boolean DEFAULT true NOT NULL,

@@ -1,5 +1,7 @@
 import type { Json, JsonObject } from './json.ts';
 
+export const RESULT_LIMIT_BYTES = 256 * 1024;
+
 /** What may be done after a failure: retry, retry under the same key, or retry only if nothing was sent. */
 export type Safety = 'read' | 'idempotent' | 'once';
 

@@ -6,7 +6,6 @@ import {
   boolean,
   check,
   integer,
-  jsonb,
   numeric,
   pgTable,
   serial,
@@ -15,10 +14,9 @@ import {
   unique,
   type CheckBuilder,
 } from 'drizzle-orm/pg-core';
-import type { Json } from '../engine/json.ts';
+import { json, jsonb } from './json-columns.ts';
 
 const id = () => bigserial({ mode: 'number' }).primaryKey();
-const json = () => jsonb().$type<Json>();
 const scope = () => ({ intent_code: text().notNull(), state_code: text().notNull() });
 const enabled = () => boolean().notNull().default(true);
 const priority = (fallback: number) => integer().notNull().default(fallback);
@@ -51,7 +49,7 @@ export const ceIntentClassifier = pgTable('ce_intent_classifier', {
 export const ceOutputSchema = pgTable('ce_output_schema', {
   schema_id: id(),
   ...scope(),
-  json_schema: json().notNull(),
+  json_schema: jsonb().notNull(),
   description: text(),
   enabled: boolean().default(true),
   priority: priority(100),
@@ -83,7 +81,7 @@ export const ceResponse = pgTable(
     response_type: text().notNull().default('EXACT'),
     exact_text: text(),
     derivation_hint: text(),
-    json_schema: json(),
+    json_schema: jsonb(),
     priority: priority(100),
     enabled: enabled(),
     description: text(),
@@ -148,14 +146,13 @@ export const ceMcpTool = pgTable(
     description: text(),
     created_at: createdAt(),
     connection: text(),
-    request: json(),
-    args_schema: json(),
-    result_schema: json(),
-    result_mapping: json(),
+    request: jsonb(),
+    args_schema: jsonb(),
+    result_mapping: jsonb(),
     safety: text(),
     needs_confirmation: boolean().notNull().default(true),
     execution_timeout_ms: integer(),
-    retry_policy: json(),
+    retry_policy: jsonb(),
   },
   scopeNotBlank('ce_mcp_tool'),
 );
@@ -166,10 +163,10 @@ export const ceMcpDbTool = pgTable('ce_mcp_db_tool', {
     .references(() => ceMcpTool.tool_id, { onDelete: 'cascade' }),
   dialect: text().notNull().default('POSTGRES'),
   sql_template: text().notNull(),
-  param_schema: json().notNull().default({}),
+  param_schema: jsonb().notNull().default({}),
   safe_mode: boolean().notNull().default(true),
   max_rows: integer().notNull().default(200),
-  allowed_identifiers: json(),
+  allowed_identifiers: jsonb(),
   created_at: createdAt(),
 });
 
@@ -182,7 +179,7 @@ export const ceMcpPlanner = pgTable(
     user_prompt: text().notNull().default(''),
     enabled: enabled(),
     created_at: createdAt(),
-    plan: json(),
+    plan: jsonb(),
   },
   scopeNotBlank('ce_mcp_planner'),
 );

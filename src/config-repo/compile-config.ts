@@ -1,0 +1,152 @@
+import { PHASES, type Classifier, type Config, type Phase, type Rule, type Tool } from '../engine/config.ts';
+import { printed } from '../engine/expressions/scope.ts';
+import { isObject } from '../engine/json.ts';
+import { compileRegexSet } from '../engine/regex.ts';
+import { ANY, ScopeIndex, UNKNOWN } from '../engine/scope-index.ts';
+import { names } from '../engine/templates/template.ts';
+import { Compiler } from './compile/compiler.ts';
+import { textPattern } from './compile/parts.ts';
+import { compilePlanner } from './compile/plans.ts';
+import { compilePrompt, compileResponse, compileVerbose } from './compile/replies.ts';
+import { compileRule, keysSetBy, methodsIn } from './compile/rules.ts';
+import { compileSettings } from './compile/settings.ts';
+import { compileOutputSchema } from './compile/slots.ts';
+import { compileContainer, compileTool } from './compile/tools.ts';
+import { Mistake, throwIfErrors, type Origins } from './findings.ts';
+import type { ConfigRows } from './tables.ts';
+
+const MEMORY_NAMES = ['memory', 'memory_recall', 'memory_session_summary'];
+
+/** Throws a `ConfigError` that names every row that cannot run. */
+export function compileConfig(rows: ConfigRows, version: number, origins: Origins = {}): Config {
+  const compiler = new Compiler(rows, origins);
+  const config = compileWith(compiler, version);
+  throwIfErrors(compiler.findings);
+  return config;
+}
+
+/** Leaves the bad rows out, and their findings with the compiler. */
+export function compileWith(compiler: Compiler, version: number): Config {
+  const { settings, wording, lexicon } = compileSettings(compiler);
+  const schemas = compiler.each('ce_output_schema', (row) => compileOutputSchema(compiler, row, lexicon));
+  // Among prompts and planners of one scope, the newest wins.
+  const prompts = compiler.each('ce_prompt_template', (row) => compilePrompt(compiler, row)).reverse();
+  const planners = compiler.each('ce_mcp_planner', (row) => compilePlanner(compiler, row)).reverse();
+  const responses = compiler.each('ce_response', (row) => compileResponse(compiler, row));
+  const rules = compiler.each('ce_rule', (row) => compileRule(compiler, row));
+  const verbose = compiler.each('ce_verbose', (row) => compileVerbose(compiler, row));
+  const tools = compiler.each('ce_mcp_tool', (row) => compileTool(compiler, row, settings));
+  const toolByCode = new Map(tools.map((tool) => [tool.code.toLowerCase(), tool]));
+  const containers = compiler.each('ce_container_config', (row) =>
+    compileContainer(compiler, row, toolByCode),
+  );
+  for (const code of [...containers.map(({ source }) => source.name), ...rules.flatMap(requestedTool)]) {
+    Object.assign(toolByCode.get(code) ?? {}, { plannable: false } satisfies Partial<Tool>);
+  }
+  const templated = [
+    ...prompts.map(({ intent, system, user }) => ({ intent, templates: [system, user] })),
+    ...planners.map(({ intent, system, user }) => ({ intent, templates: [system, user] })),
+    ...responses.map(({ intent, exact }) => ({ intent, templates: [exact] })),
+  ];
+  const byPhase = PHASES.map((phase) => [
+    phase,
+    new ScopeIndex(rules.filter((rule) => rule.phase === phase)),
+  ]);
+
+  return {
+    version,
+    settings,
+    wording,
+    lexicon,
+    intents: compileIntents(compiler),
+    ...compileClassifiers(compiler),
+    policies: compiler.each('ce_policy', (row) => ({
+      id: row.policy_id,
+      type: row.rule_type,
+      pattern: row.pattern,
+      matches: textPattern('pattern', row.rule_type, row.pattern).matches,
+      responseText: row.response_text,
+    })),
+    schemas: new ScopeIndex(schemas),
+    schemaById: new Map(schemas.map((schema) => [schema.id, schema])),
+    prompts: new ScopeIndex(prompts),
+    responses: new ScopeIndex(responses),
+    rules: Object.fromEntries(byPhase) as Record<Phase, ScopeIndex<Rule>>,
+    ruleParams: new Set(rules.flatMap(({ action }) => keysSetBy(action))).add('task_result'),
+    pendingActions: new ScopeIndex(
+      compiler.each('ce_pending_action', (row) => ({
+        id: row.pending_action_id,
+        ...compiler.scope(row),
+        key: row.action_key,
+        bean: row.bean_name,
+        methods: methodsIn(row.method_names),
+        priority: row.priority,
+        description: row.description,
+      })),
+    ),
+    tools: new ScopeIndex(tools),
+    toolByCode,
+    disabledTools: new Set(
+      compiler.rows.ce_mcp_tool.filter((row) => !row.enabled).map((row) => row.tool_code.toLowerCase()),
+    ),
+    planners: new ScopeIndex(planners),
+    verbose: new ScopeIndex(verbose),
+    verboseDeterminants: new Set(verbose.map(({ determinant }) => determinant)),
+    containers: new ScopeIndex(containers),
+    recalling: new Set(
+      templated
+        .filter(({ templates }) => templates.some((one) => names(one, MEMORY_NAMES)))
+        .map(({ intent }) => intent),
+    ),
+  };
+}
+
+function compileIntents(compiler: Compiler): Config['intents'] {
+  const intents = compiler.each('ce_intent', (row) => {
+    if (row.intent_code === ANY)
+      throw new Mistake('BAD_VALUE', 'ANY is the wildcard, and cannot name an intent.');
+    return {
+      code: row.intent_code,
+      displayName: row.display_name,
+      description: row.description,
+      hint: row.llm_hint,
+    };
+  });
+  return new Map(intents.filter(({ code }) => code !== UNKNOWN).map((intent) => [intent.code, intent]));
+}
+
+function compileClassifiers(compiler: Compiler): Pick<Config, 'classifiers' | 'classify'> {
+  const { ce_rule, ce_response, ce_output_schema, ce_mcp_tool } = compiler.rows;
+  const scoped = [...ce_rule, ...ce_response, ...ce_output_schema, ...ce_mcp_tool];
+  const usingUnknown = new Set(
+    scoped.filter((row) => row.state_code === UNKNOWN).map((row) => row.intent_code),
+  );
+  const compiled = compiler.each('ce_intent_classifier', (row): [Classifier, string] => {
+    const { intent, state } = compiler.scope(row);
+    if (intent === ANY)
+      throw new Mistake('BAD_VALUE', 'A classifier must name the intent that it finds, not ANY.');
+    // A row that names no state enters IDLE, unless its intent has rows for UNKNOWN.
+    const unnamed = state === ANY || (state === UNKNOWN && !usingUnknown.has(intent));
+    const classifier = {
+      id: row.classifier_id,
+      intent,
+      state: unnamed ? 'IDLE' : state,
+      priority: row.priority,
+    };
+    return [classifier, textPattern('pattern', row.rule_type, row.pattern).source];
+  });
+  const classifiers = compiled.map(([classifier]) => classifier);
+  const find = compileRegexSet(compiled.map(([, pattern]) => pattern));
+  return { classifiers, classify: (text) => find(text.trim()).map((index) => classifiers[index]!) };
+}
+
+export function requestedTool({ action }: Rule): string[] {
+  const request = action.kind === 'SET_INPUT_PARAM' ? action.values.tool_request : undefined;
+  return request
+    ? [
+        printed(isObject(request) ? request.tool_code : request)
+          .trim()
+          .toLowerCase(),
+      ]
+    : [];
+}

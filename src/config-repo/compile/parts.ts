@@ -1,0 +1,52 @@
+/** The kinds of value that several tables share. */
+import type { Validator } from '../../engine/config.ts';
+import { compileJsonPath, type JsonPath } from '../../engine/expressions/json-path.ts';
+import { compileSchema } from '../../engine/json-schema.ts';
+import { isObject, type Json, type JsonObject } from '../../engine/json.ts';
+import { compileRegex, quoteRegex, type TextTest } from '../../engine/regex.ts';
+import { compileTemplate, type Template } from '../../engine/templates/template.ts';
+import { Mistake } from '../findings.ts';
+import { inColumn, oneOf } from './compiler.ts';
+
+export function template(column: string, source: string, format: 'text' | 'json' = 'text'): Template {
+  return inColumn(column, 'BAD_TEMPLATE', () => compileTemplate(source, format));
+}
+
+export function jsonPath(column: string, source: string): JsonPath {
+  return inColumn(column, 'BAD_JSON_PATH', () => compileJsonPath(source));
+}
+
+export function jsonSchema(column: string, definition: Json): { definition: JsonObject; check: Validator } {
+  if (!isObject(definition))
+    throw new Mistake('BAD_SCHEMA', `${column} must be a JSON Schema, which is an object.`);
+  return { definition, check: inColumn(column, 'BAD_SCHEMA', () => compileSchema(definition)) };
+}
+
+/** Each way of matching text, as a regular expression. A space at the edge of a phrase means a word's edge. */
+export function textPattern(
+  column: string,
+  type: string,
+  pattern: string,
+): { source: string; matches: TextTest } {
+  const trimmed = pattern.trim();
+  const [before, after] = [/^\s+\w/, /\w\s+$/].map((edge) => (edge.test(pattern) ? '\\b' : ''));
+  const source = {
+    REGEX: trimmed,
+    CONTAINS: before + quoteRegex(trimmed) + after,
+    STARTS_WITH: `^\\s*${quoteRegex(trimmed)}${after}`,
+    EXACT: `^\\s*${quoteRegex(trimmed)}\\s*$`,
+  }[oneOf('rule_type', type, ['REGEX', 'CONTAINS', 'STARTS_WITH', 'EXACT'])];
+  if (trimmed === '' && type !== 'EXACT')
+    throw new Mistake('BAD_REGEX', `${column} is blank, and would match every message.`);
+  if (type === 'REGEX') refuseDoubledBackslashes(column, trimmed);
+  return { source, matches: inColumn(column, 'BAD_REGEX', () => compileRegex(source)) };
+}
+
+export function refuseDoubledBackslashes(column: string, pattern: string): void {
+  const [doubled] = /(?<!\\)\\\\[bBdDsSwW]/.exec(pattern) ?? [];
+  if (!doubled) return;
+  throw new Mistake(
+    'DOUBLED_BACKSLASH',
+    `${column} has ${doubled}, which looks for a backslash in the message. Write ${doubled.slice(1)}: a plain SQL or YAML string needs no doubling.`,
+  );
+}

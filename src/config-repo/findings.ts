@@ -1,0 +1,54 @@
+import { closest, distance } from 'fastest-levenshtein';
+
+export interface Finding {
+  severity: 'error' | 'warning';
+  code: string;
+  table: string | null;
+  /** The row's key. */
+  row: string | number | null;
+  message: string;
+  /** `file:line`, or the file alone. */
+  place?: string;
+}
+
+/** Where each row was written, by `table:key`. */
+export type Origins = Record<string, string>;
+
+export function formatFinding({ severity, table, row, message, place }: Finding): string {
+  const subject = [table, row].filter((part) => part !== null).join(' ');
+  return [place, severity === 'warning' && 'warning:', subject && `${subject}:`, message]
+    .filter(Boolean)
+    .join('  ');
+}
+
+export class ConfigError extends Error {
+  constructor(readonly findings: Finding[]) {
+    super(findings.map(formatFinding).join('\n'));
+  }
+}
+
+export function throwIfErrors(findings: Finding[]): void {
+  const errors = findings.filter(({ severity }) => severity === 'error');
+  if (errors.length > 0) throw new ConfigError(errors);
+}
+
+/** A mistake in one row or file, with the code that its finding gets. */
+export class Mistake extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** " Did you mean X?" if one of the known names is near, and otherwise a short list of them. */
+export function suggest(given: string, known: readonly string[]): string {
+  if (known.length === 0) return '';
+  const lowered = known.map((name) => name.toLowerCase());
+  const nearest = closest(given.toLowerCase(), lowered);
+  if (distance(given.toLowerCase(), nearest) <= Math.max(2, given.length / 3)) {
+    return ` Did you mean ${known[lowered.indexOf(nearest)]}?`;
+  }
+  return known.length <= 24 ? ` It can be ${known.join(', ')}.` : '';
+}

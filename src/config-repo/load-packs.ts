@@ -1,0 +1,59 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { EmbeddedDatabase } from '../store/database.ts';
+import { ConfigError, throwIfErrors, type Finding, type Origins } from './findings.ts';
+import { MergedRows } from './packs/merge-rows.ts';
+import { findPacks, TEST_FILE } from './packs/pack-files.ts';
+import type { Draft, Pack } from './packs/pack.ts';
+import { addSqlFiles, openScratch } from './packs/sql-rows.ts';
+import { addYamlFile } from './packs/yaml-rows.ts';
+import type { ConfigRows } from './tables.ts';
+
+export type { Pack } from './packs/pack.ts';
+
+export interface LoadedPacks {
+  rows: ConfigRows;
+  packs: Pack[];
+  origins: Origins;
+}
+
+/** Reads the packs' files into rows. Throws a `ConfigError` with everything that could not be read. */
+export async function loadPacks(paths: string[]): Promise<LoadedPacks> {
+  const merged = new MergedRows();
+  const packs: Pack[] = [];
+  const findings: Finding[] = [];
+  let scratch: EmbeddedDatabase | undefined;
+  try {
+    for (const { name, dir, files } of findPacks(paths)) {
+      const draft: Draft = { rows: [], connections: {}, findings };
+      const scripts = files.filter((file) => /\.sql$/i.test(file));
+      if (scripts.length > 0) await addSqlFiles(draft, scripts, (scratch ??= await openScratch()));
+      for (const file of files.filter((other) => !scripts.includes(other) && !TEST_FILE.test(other))) {
+        try {
+          addYamlFile(draft, file);
+        } catch (error) {
+          if (!(error instanceof ConfigError)) throw error;
+          findings.push(...error.findings);
+        }
+      }
+      // Two packs may each call their own connection "api".
+      for (const { row } of draft.rows) {
+        if (typeof row.connection === 'string' && Object.hasOwn(draft.connections, row.connection)) {
+          row.connection = `${name}/${row.connection}`;
+        }
+      }
+      merged.add(draft.rows);
+      const code = join(dir, 'extensions.ts');
+      packs.push({
+        name,
+        dir,
+        connections: draft.connections,
+        extensions: existsSync(code) ? code : undefined,
+      });
+    }
+  } finally {
+    await scratch?.close();
+  }
+  throwIfErrors([...findings, ...merged.findings]);
+  return { rows: merged.rows, origins: merged.origins, packs };
+}

@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import { Mistake, suggest } from './findings.ts';
+
+/** A mapping with exactly these keys. An unknown one gets a suggestion. */
+export function mapping<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === 'unrecognized_keys'
+        ? `there is no key ${issue.keys[0]}.${suggest(issue.keys[0]!, Object.keys(shape))}`
+        : undefined,
+  }) as z.ZodObject<Shape, z.core.$strict>;
+}
+
+/** One value, or a list of them. */
+export function oneOrMany<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
+  return z.preprocess(
+    (value) => (value === undefined || value === null ? [] : [value].flat()),
+    z.array(item),
+  );
+}
+
+export function parseShape<T>(schema: z.ZodType<T>, value: unknown, what: string): T {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const { issues } = parsed.error;
+  const { path, message, code } = issues.find((issue) => issue.code === 'unrecognized_keys') ?? issues[0]!;
+  const where = path.length > 0 ? `, at ${path.join('.')}` : '';
+  throw new Mistake(
+    code === 'unrecognized_keys' ? 'UNKNOWN_KEY' : 'BAD_VALUE',
+    `${what}${where}: ${message.replace(/(?<![.?])$/, '.')}`,
+  );
+}

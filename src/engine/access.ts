@@ -1,0 +1,45 @@
+import { describeFault } from './call-faults.ts';
+import { callOnce } from './calls.ts';
+import type { TurnAccess } from './extensions.ts';
+import { storable, storableText, type JsonObject } from './json.ts';
+import { showProgress } from './progress.ts';
+import { setParam } from './rules/actions.ts';
+import { taskCall } from './task-call.ts';
+import type { Turn } from './turn.ts';
+import { contextOf, inputParamsOf } from './view.ts';
+
+/** The turn as a pack's code sees it. It has no way to the slots or the confirmation. */
+export function turnAccess(turn: Turn): TurnAccess {
+  return {
+    conversationId: turn.input.conversationId,
+    get text() {
+      return turn.pass.text;
+    },
+    get intent() {
+      return turn.run.intent;
+    },
+    get state() {
+      return turn.run.state;
+    },
+    get slots() {
+      return structuredClone(turn.run.slots);
+    },
+    get inputParams() {
+      return structuredClone(inputParamsOf(turn));
+    },
+    get context() {
+      return structuredClone(contextOf(turn));
+    },
+    setState(state) {
+      turn.run.state = state.trim().toUpperCase();
+    },
+    setInputParam: (key, value) => setParam(turn, key, storable(value)),
+    audit: (stage, payload = {}) => void turn.audit(stage, storable(payload) as JsonObject),
+    progress: (text) => showProgress(turn, storableText(text), { source: turn.step, determinant: 'CUSTOM' }),
+    async task(name, args) {
+      const result = await callOnce(turn, taskCall(turn, name, `code:${name}`, args));
+      if (result.kind !== 'unconfirmed' && result.kind !== 'denied') return result;
+      return { kind: 'failed', error: { code: result.kind.toUpperCase(), message: describeFault(result) } };
+    },
+  };
+}

@@ -1,0 +1,64 @@
+/** What the user is told, and where the run is left, when a call does not succeed. */
+import type { CallFault } from './calls.ts';
+import { reopenConfirmation } from './confirmation.ts';
+import { RESPOND_NOW, type StepOutcome } from './step.ts';
+import { TurnError } from './turn-error.ts';
+import type { Turn } from './turn.ts';
+
+/** A response that reads one of these knows about failures, and is trusted to tell the user. */
+const FAILURE_NAMES = ['lifecycle', 'toolExecution', 'tool_status', 'mcp_status', 'pending_action_result'];
+
+export function describeFault(fault: CallFault): string {
+  switch (fault.kind) {
+    case 'failed':
+      return fault.error.message;
+    case 'unknown':
+      return 'The write may have been sent, and has no recorded answer.';
+    case 'blocked':
+      return 'An earlier write by this tool has an unknown outcome.';
+    case 'unconfirmed':
+      return 'The user has not confirmed this write.';
+    case 'denied':
+      return 'The write needs an approval.';
+  }
+}
+
+/** Rules may route a plain failure. In every other case they are left out, so none can report a success. */
+export function answerFault(turn: Turn, fault: CallFault, progressText?: string): StepOutcome {
+  const { run, pass } = turn;
+  pass.failed = true;
+  switch (fault.kind) {
+    case 'failed':
+      run.stalled ??= { outcome: 'failed' };
+      pass.repair = {
+        text: progressText ?? turn.say('callFailed'),
+        awaiting: 'retry',
+        unlessLeft: run.state,
+        unlessNamed: FAILURE_NAMES,
+      };
+      return;
+    case 'unknown':
+    case 'blocked':
+      pass.repair = {
+        text: turn.say(fault.kind === 'unknown' ? 'outcomeUnknown' : 'blocked'),
+        awaiting: 'retry',
+      };
+      return RESPOND_NOW;
+    case 'denied':
+      Object.assign(pass.signals, { guardrail_blocked: true, guardrail_reason: APPROVAL_REQUIRED });
+      turn.audit('GUARDRAIL_DENY', { result: 'DENY', reason: APPROVAL_REQUIRED, approvalGranted: false });
+      run.stalled ??= { outcome: 'failed' };
+      pass.repair = { text: turn.say('needsApproval'), awaiting: 'retry' };
+      return RESPOND_NOW;
+    case 'unconfirmed':
+      if (run.confirmations.at(-1)?.acceptedTurn) turn.notice('expired');
+      delete run.stalled;
+      if (reopenConfirmation(turn)) return RESPOND_NOW;
+      throw new TurnError(
+        'UNCONFIRMED_WRITE',
+        `${run.intent} reaches a write in ${run.state} without having asked for a confirmation.`,
+      );
+  }
+}
+
+export const APPROVAL_REQUIRED = 'SENSITIVE_ACTION_APPROVAL_REQUIRED';

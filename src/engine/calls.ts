@@ -1,0 +1,133 @@
+/** The effect boundary: every tool and task is called through here, whoever asks for it. */
+import { createHash } from 'node:crypto';
+import type { CallPolicy } from './config.ts';
+import { acceptedConfirmation, hasLapsed } from './confirmation.ts';
+import type { Outcome, RetryPolicy } from './effects.ts';
+import { canonicalJson, sameJson, type JsonObject } from './json.ts';
+import type { Settings } from './settings/settings.ts';
+import type { Call, Observation } from './state.ts';
+import type { Turn } from './turn.ts';
+
+export type CallResult =
+  | Outcome
+  /** A write that the user has not agreed to, with these values, lately. */
+  | { kind: 'unconfirmed' }
+  /** A write that the guardrail holds back for want of an approval. */
+  | { kind: 'denied' };
+
+export type CallFault = Exclude<CallResult, { kind: 'succeeded' }>;
+
+export function defaultBounds(settings: Settings): { timeoutMs: number; retry: RetryPolicy } {
+  return {
+    timeoutMs: settings['convengine.mcp.http-api.defaults.read-timeout-ms'],
+    retry: {
+      maxAttempts: settings['convengine.mcp.http-api.defaults.max-attempts'],
+      initialBackoffMs: settings['convengine.mcp.http-api.defaults.initial-backoff-ms'],
+      backoffMultiplier: settings['convengine.mcp.http-api.defaults.backoff-multiplier'],
+      maxBackoffMs: settings['convengine.mcp.http-api.defaults.max-backoff-ms'],
+    },
+  };
+}
+
+export function policyOf(turn: Turn, { kind, name }: Pick<Call, 'kind' | 'name'>): CallPolicy | undefined {
+  if (kind === 'tool') return turn.config.toolByCode.get(name.toLowerCase());
+  const { tasks } = turn.host.extensions;
+  const task = tasks.get(name) ?? tasks.get(name.split(':')[0]!);
+  return task && { ...defaultBounds(turn.settings), ...task };
+}
+
+/** What this run has already learned from the call, if that still holds. A write is never made twice. */
+export function observed(turn: Turn, call: Call): Observation | undefined {
+  const acceptedTurn = acceptedConfirmation(turn)?.acceptedTurn;
+  return turn.run.observations.find((made) => {
+    if (made.name !== call.name || made.step !== call.step) return false;
+    if (made.write && policyOf(turn, call)?.needsConfirmation) return true;
+    return (
+      sameJson(made.args, call.args) && (made.write || [null, acceptedTurn].includes(made.acceptedTurn!))
+    );
+  });
+}
+
+/** Makes the call, and keeps its result with the run or marks the run as stalled at it. */
+export async function callAndObserve(turn: Turn, call: Call): Promise<CallResult> {
+  const { run } = turn;
+  const { result, writeKey } = await attempt(turn, call);
+  if (result.kind === 'succeeded') {
+    const acceptedTurn = acceptedConfirmation(turn)?.acceptedTurn ?? null;
+    const made = { ...call, result: result.result, write: writeKey !== undefined, acceptedTurn };
+    run.observations = [...run.observations.filter(({ step }) => step !== call.step), made];
+    if (run.stalled?.call?.step === call.step) delete run.stalled;
+  } else if (result.kind !== 'unconfirmed' && result.kind !== 'denied' && !isUnknownElsewhere(turn, call)) {
+    run.stalled = { call, outcome: result.kind, writeKey };
+  }
+  return result;
+}
+
+/** Makes a call whose result the run does not keep. A write is kept all the same. */
+export async function callOnce(turn: Turn, call: Call): Promise<CallResult> {
+  const policy = policyOf(turn, call);
+  if (!policy || policy.safety === 'read' || !policy.needsConfirmation)
+    return (await attempt(turn, call)).result;
+  const made = observed(turn, call);
+  return made ? { kind: 'succeeded', result: made.result } : await callAndObserve(turn, call);
+}
+
+async function attempt(turn: Turn, call: Call): Promise<{ result: CallResult; writeKey?: string }> {
+  const policy = policyOf(turn, call);
+  const tool = call.kind === 'tool' ? turn.config.toolByCode.get(call.name.toLowerCase()) : undefined;
+  if (!policy) return refused('NOT_REGISTERED', `There is no ${call.kind} named ${call.name}.`);
+  if (tool && turn.active.disabledTools.has(tool.code.toLowerCase())) {
+    return refused('TOOL_DISABLED', `${tool.code} is disabled.`);
+  }
+  const problem = tool?.checkArgs(call.args);
+  if (problem) return refused('INVALID_ARGUMENTS', `The arguments of ${call.name} are invalid: ${problem}`);
+
+  const { safety, timeoutMs, retry } = policy;
+  const permit: { writeKey?: string } | CallFault = safety === 'read' ? {} : permitWrite(turn, call, policy);
+  if ('kind' in permit) return { result: permit };
+  const request = { name: call.name, args: call.args, safety, timeoutMs, retry, ...permit };
+  const key = turn.uniqueKey(`${call.kind}:${call.name}`);
+  const result = await (tool
+    ? turn.host.effects.tool(key, { ...request, kind: 'tool', target: tool.target })
+    : turn.host.effects.task(key, { ...request, kind: 'task' }));
+  if (safety !== 'read' && (result.kind === 'succeeded' || result.kind === 'unknown')) turn.writes.push(call);
+  return { result, ...permit };
+}
+
+function permitWrite(turn: Turn, call: Call, policy: CallPolicy): { writeKey: string } | CallFault {
+  const { stalled } = turn.run;
+  const again = stalled?.call?.step === call.step && stalled.call.name === call.name ? stalled : undefined;
+  // It may have been sent under this key, so finding out is not a new write.
+  if (again?.outcome === 'unknown' && again.writeKey) return { writeKey: again.writeKey };
+  if (lacksApproval(turn, call)) return { kind: 'denied' };
+  if (!policy.needsConfirmation) {
+    const retried = again && sameJson(again.call!.args, call.args) ? again.writeKey : undefined;
+    return { writeKey: retried ?? writeKey(turn, { message: turn.message.id, args: call.args }, call) };
+  }
+  const confirmation = acceptedConfirmation(turn);
+  if (!confirmation || hasLapsed(turn, confirmation)) return { kind: 'unconfirmed' };
+  return { writeKey: writeKey(turn, { confirmation: confirmation.id }, call) };
+}
+
+function writeKey({ input }: Turn, grounds: JsonObject, { step, name }: Call): string {
+  return createHash('sha256')
+    .update(canonicalJson([input.nonce, grounds, step, name]))
+    .digest('hex')
+    .slice(0, 32);
+}
+
+/** The gate looks at the action and at the whole run, since the message that sets one off is a plain "yes". */
+function lacksApproval({ settings, run, pass }: Turn, call: Call): boolean {
+  if (!settings['convengine.flow.guardrail.enabled'] || pass.signals.approval_granted) return false;
+  if (!settings['convengine.flow.guardrail.require-approval-for-sensitive-actions']) return false;
+  if (run.sensitive || settings['convengine.flow.guardrail.approval-gate-fail-closed']) return true;
+  return settings['convengine.flow.guardrail.sensitive-patterns'].some((found) => found(call.name));
+}
+
+function isUnknownElsewhere({ run }: Turn, call: Call): boolean {
+  return run.stalled?.outcome === 'unknown' && run.stalled.call?.step !== call.step;
+}
+
+function refused(code: string, message: string): { result: CallResult } {
+  return { result: { kind: 'failed', error: { code, message } } };
+}

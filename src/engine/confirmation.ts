@@ -1,0 +1,125 @@
+/** The record of what the user was shown and agreed to. The effect boundary trusts nothing else. */
+import type { PendingAction } from './config.ts';
+import { valueAt } from './expressions/scope.ts';
+import { sameJson, type Json } from './json.ts';
+import { ANY } from './scope-index.ts';
+import type { Confirmation, FlowRun } from './state.ts';
+import type { Template } from './templates/template.ts';
+import type { Turn } from './turn.ts';
+import { templateScope } from './view.ts';
+import type { Phrase } from './wording.ts';
+
+/** An action scoped to any state is offered only where the state says that it asks for a yes. */
+export function offeredActions(turn: Turn): PendingAction[] {
+  const rows = turn.config.pendingActions.inForce(turn.run);
+  if (rows.length === 0) return rows;
+  const { mode, allows } = turn.interaction;
+  if (mode === 'FINAL' || turn.missing.length > 0) return [];
+  const asks = allows.includes('affirm') || mode === 'PENDING_ACTION';
+  return rows
+    .filter(({ state }) => asks || state !== ANY)
+    .sort((a, b) => a.priority - b.priority || a.id - b.id);
+}
+
+export function asksForConfirmation(turn: Turn): boolean {
+  return turn.interaction.allows.includes('affirm') || offeredActions(turn).length > 0;
+}
+
+/** Records that the reply, made from `templates`, asks the user to confirm the run as it now stands. */
+export function offerConfirmation(turn: Turn, templates: Template[]): Confirmation {
+  const { run } = turn;
+  const shown = shownResults(turn, templates);
+  const before = run.confirmations.find(({ state }) => state === run.state);
+  const same =
+    before && sameJson(before.slots, run.slots) && sameJson(before.shown, shown) ? before : undefined;
+  // After any message that might have been a change, a "yes" that was already on its way must not count.
+  const stillOpen = same?.acceptedTurn === null && wasOnlyAside(turn) && !hasExpired(turn, same);
+  const confirmation: Confirmation = {
+    id: same?.id ?? `${run.id}@${turn.number}`,
+    state: run.state,
+    slots: structuredClone(run.slots),
+    shown,
+    shownTurn: (stillOpen && same.shownTurn) || turn.number,
+    expiresAt: expiry(turn),
+    acceptedTurn: null,
+  };
+  run.confirmations = [...run.confirmations.filter((other) => other !== before), confirmation];
+  return confirmation;
+}
+
+/** Why a "yes" in this message does not answer the open confirmation, if it does not. */
+export function objectionToYes(turn: Turn): Phrase | undefined {
+  const open = turn.run.confirmations.at(-1);
+  const { seenTurn } = turn.message;
+  if (seenTurn === null) return 'needsInReplyTo';
+  if (!open || open.shownTurn === null || !valuesStand(turn, open)) return 'askingAgain';
+  if (seenTurn < open.shownTurn) return 'unseen';
+  return hasExpired(turn, open) ? 'expired' : undefined;
+}
+
+/** To be called only where `objectionToYes` has none. */
+export function acceptConfirmation(turn: Turn): void {
+  Object.assign(turn.run.confirmations.at(-1)!, { acceptedTurn: turn.number, expiresAt: expiry(turn) });
+}
+
+/** The latest confirmation, if it was accepted and its values are still the run's. */
+export function acceptedConfirmation(turn: Turn): Confirmation | undefined {
+  const latest = turn.run.confirmations.at(-1);
+  return latest && latest.acceptedTurn !== null && valuesStand(turn, latest) ? latest : undefined;
+}
+
+/** Whether it is too old for a write that has not been sent yet. */
+export function hasLapsed({ input }: Turn, { expiresAt }: Confirmation): boolean {
+  return expiresAt !== null && input.now >= expiresAt;
+}
+
+/** Takes back the latest "yes", and returns to the state that asked for it. False if none was ever asked. */
+export function reopenConfirmation({ run }: Turn): boolean {
+  const latest = run.confirmations.at(-1);
+  if (!latest) return false;
+  Object.assign(latest, { shownTurn: null, acceptedTurn: null });
+  run.state = latest.state;
+  return true;
+}
+
+/** After a reply that did not show the open confirmation, a "yes" may be meant for something else. */
+export function doubtConfirmation({ confirmations }: FlowRun): void {
+  const latest = confirmations.at(-1);
+  if (latest?.acceptedTurn === null) latest.shownTurn = null;
+}
+
+function hasExpired(turn: Turn, open: Confirmation): boolean {
+  const turns = timesActions(turn) ? turn.settings['convengine.flow.action-lifecycle.ttl-turns'] : 0;
+  return hasLapsed(turn, open) || (turns > 0 && turn.number > (open.shownTurn ?? 0) + turns);
+}
+
+function expiry(turn: Turn): number | null {
+  const name = timesActions(turn) ? 'convengine.flow.action-lifecycle' : 'turnkeep.confirmation';
+  const minutes = turn.settings[`${name}.ttl-minutes`];
+  return minutes > 0 ? turn.input.now + minutes * 60_000 : null;
+}
+
+function timesActions(turn: Turn): boolean {
+  return turn.settings['convengine.flow.action-lifecycle.enabled'] && offeredActions(turn).length > 0;
+}
+
+function valuesStand(turn: Turn, { slots, shown }: Confirmation): boolean {
+  const scope = templateScope(turn);
+  return (
+    sameJson(slots, turn.run.slots) && shown.every(({ path, value }) => sameJson(valueAt(scope, path), value))
+  );
+}
+
+function shownResults(turn: Turn, templates: Template[]): Confirmation['shown'] {
+  const scope = templateScope(turn);
+  return templates
+    .flatMap(({ paths }) => paths)
+    .filter(([root]) => turn.run.observations.some(({ as }) => as === root))
+    .map((path) => ({ path, value: valueAt(scope, path) as Json }))
+    .filter(({ value }) => value !== undefined);
+}
+
+function wasOnlyAside({ pass, run }: Turn): boolean {
+  const reserved = pass.offersValues || pass.has('negate') || pass.has('edit') || pass.has('conditional');
+  return run.awaiting === 'confirmation' && pass.understanding.certain && !reserved;
+}

@@ -1,0 +1,77 @@
+/** Runs a turn over its journal. An effect with no recorded outcome suspends the turn. */
+import { createHash } from 'node:crypto';
+import type { EffectRequest, Outcome } from '../effects.ts';
+import { scopeOf } from '../expressions/scope.ts';
+import { failedTurn } from '../failed-turn.ts';
+import { canonicalJson } from '../json.ts';
+import { runTurn } from '../run-turn.ts';
+import { newConversation } from '../state.ts';
+import type { TurnHost, TurnInput, TurnLog, TurnResult } from '../turn-contract.ts';
+import { DEFAULT_WORDING } from '../wording.ts';
+
+export interface Journal {
+  entries: Record<string, { hash: string; request: EffectRequest; outcome?: Outcome }>;
+}
+
+export type DurableRun =
+  | { kind: 'suspended'; journal: Journal; pending: string[]; log: TurnLog }
+  | { kind: 'finished'; result: TurnResult; log: TurnLog };
+
+export async function runDurably(
+  input: TurnInput,
+  { entries: recorded }: Journal,
+  host: Pick<TurnHost, 'archive' | 'extensions'>,
+): Promise<DurableRun> {
+  const log: TurnLog = { events: [], steps: [] };
+  const entries = { ...recorded };
+  const asked = new Set<string>();
+  const pending: string[] = [];
+  let diverged = false;
+  let halt!: () => void;
+  const halted = new Promise<undefined>((resolve) => (halt = () => setImmediate(resolve, undefined)));
+
+  // A suspension is a promise that never settles, so no `catch` or `finally` in a step or hook can see it.
+  // The halt waits one tick, in which effects that run side by side are all asked for.
+  const answer = (key: string, request: EffectRequest): Promise<Outcome> => {
+    const hash = createHash('sha256').update(canonicalJson(request)).digest('hex').slice(0, 32);
+    const entry = (entries[key] ??= { hash, request: structuredClone(request) });
+    asked.add(key);
+    if (entry.hash !== hash) diverged = true;
+    else if (entry.outcome) return Promise.resolve(structuredClone(entry.outcome));
+    else pending.push(key);
+    halt();
+    return new Promise(() => {});
+  };
+
+  const effects = { model: answer, tool: answer, task: answer };
+  const result = await Promise.race([runTurn(input, { ...host, effects, log }), halted]);
+  const lostWrite = Object.keys(recorded).some((key) => !asked.has(key) && mayHaveWritten(recorded[key]!));
+  if (diverged || lostWrite) return { kind: 'finished', result: divergence(input, recorded, log), log };
+  // A step that did not wait for its effect must still not finish ahead of it.
+  if (result && pending.length === 0) return { kind: 'finished', result, log };
+  return { kind: 'suspended', journal: { entries }, pending, log };
+}
+
+function mayHaveWritten({ request, outcome }: Journal['entries'][string]): boolean {
+  if (request.kind === 'model' || !request.writeKey) return false;
+  return outcome?.kind !== 'failed' && outcome?.kind !== 'blocked';
+}
+
+/** The code changed in mid-turn. If a write was made, its run is ended, so that it cannot be made again. */
+function divergence(input: TurnInput, entries: Journal['entries'], log: TurnLog): TurnResult {
+  const writes = Object.values(entries).filter(mayHaveWritten);
+  const done = writes.map(
+    ({ request, outcome }) => request.name + (outcome?.kind === 'succeeded' ? '' : ' (outcome unknown)'),
+  );
+  const message = 'The turn asked for other effects than it did before, so the code changed while it ran.';
+  const result = failedTurn(
+    done.length > 0 ? newConversation(0, input.number) : input.state,
+    'JOURNAL_MISMATCH',
+    message,
+  );
+  if (done.length > 0)
+    result.reply.payload.value += ` ${DEFAULT_WORDING.alreadyDone.render(scopeOf({ done }))}`;
+  const payload = { errorCode: 'JOURNAL_MISMATCH', message, writes: done };
+  log.events.push({ stage: 'ENGINE_KNOWN_FAILURE', step: log.steps.at(-1)?.step ?? '', payload });
+  return result;
+}

@@ -1,0 +1,94 @@
+/** A conversation with no database and no Temporal. Each effect is tried once, by a plain call. */
+import type { Config } from '../config.ts';
+import { EffectError, type EffectRequest, type Outcome } from '../effects.ts';
+import { NO_EXTENSIONS, type Extensions } from '../extensions.ts';
+import { storable, type Json } from '../json.ts';
+import { runTurn } from '../run-turn.ts';
+import type { ConversationState } from '../state.ts';
+import type { Archive, Message, PastTurn, Reply, TurnLog } from '../turn-contract.ts';
+
+export interface InMemoryOptions {
+  config: Config;
+  /** Gives an effect's result, or throws `EffectError`. */
+  perform(request: EffectRequest): Json | Promise<Json>;
+  hasModel?: boolean;
+  extensions?: Extensions;
+  conversationId?: string;
+  now?: () => number;
+}
+
+export class InMemoryConversation {
+  state: ConversationState | null = null;
+  turn = 0;
+  /** The active version. Assign another to publish it. */
+  config: Config;
+  private readonly nonce = crypto.randomUUID();
+  private readonly versions = new Map<number, Config>();
+  private readonly history: PastTurn[] = [];
+  private readonly writes = new Map<string, { name: string; outcome: Outcome }>();
+
+  private readonly archive: Archive = {
+    config: (version) => Promise.resolve(this.versions.get(version)!),
+    recentTurns: (afterTurn, limit) =>
+      Promise.resolve(
+        this.history
+          .slice(-limit)
+          .filter(({ turn }) => turn > afterTurn)
+          .reverse(),
+      ),
+  };
+
+  constructor(private readonly options: InMemoryOptions) {
+    this.config = options.config;
+  }
+
+  /** The sender has seen every reply so far, unless `seenTurn` says otherwise. */
+  async send(text: string, extras: Partial<Message> = {}): Promise<Reply & { log: TurnLog }> {
+    const {
+      conversationId = 'in-memory',
+      hasModel = false,
+      extensions = NO_EXTENSIONS,
+      now = Date.now,
+    } = this.options;
+    const { config, state, nonce, archive } = this;
+    const message = { id: `m${this.turn + 1}`, text, seenTurn: this.turn, ...extras };
+    const number = ++this.turn;
+    const log: TurnLog = { events: [], steps: [] };
+    const run = (_key: string, request: EffectRequest): Promise<Outcome> => this.run(request);
+    this.versions.set(config.version, config);
+    const result = await runTurn(
+      { conversationId, nonce, number, now: now(), message, state, config, hasModel },
+      { effects: { model: run, tool: run, task: run }, archive, extensions, log },
+    );
+    this.state = result.state;
+    if (result.reply.success && result.status === 'RUNNING') {
+      this.history.push({ turn: number, user: text, assistant: result.reply.payload.value });
+    }
+    return { ...result.reply, log };
+  }
+
+  private async run(request: EffectRequest): Promise<Outcome> {
+    const key = request.kind === 'model' ? undefined : request.writeKey;
+    if (key === undefined) return await this.attempt(request, 'read');
+    const before = this.writes.get(key)?.outcome;
+    const unsure = before?.kind === 'unknown';
+    if (before?.kind === 'succeeded' || (unsure && 'safety' in request && request.safety === 'once'))
+      return before;
+    const others = [...this.writes].filter(([other, { name }]) => other !== key && name === request.name);
+    if (others.some(([, { outcome }]) => outcome.kind === 'unknown')) return { kind: 'blocked' };
+    const outcome = await this.attempt(request, unsure ? 'resend' : 'write');
+    this.writes.set(key, { name: request.name, outcome });
+    return outcome;
+  }
+
+  private async attempt(request: EffectRequest, as: 'read' | 'write' | 'resend'): Promise<Outcome> {
+    try {
+      return { kind: 'succeeded', result: storable(await this.options.perform(request)) };
+    } catch (thrown) {
+      const { failure, verdict } = EffectError.from(thrown);
+      const settled =
+        as === 'read' || verdict.impact === 'refused' || (as === 'write' && verdict.impact === 'none');
+      return settled ? { kind: 'failed', error: failure } : { kind: 'unknown' };
+    }
+  }
+}

@@ -1,0 +1,72 @@
+/** Beginning, interrupting, resuming and ending flow runs. */
+import { UNKNOWN, type Scoped } from './scope-index.ts';
+import { newRun, type Call, type FlowRun } from './state.ts';
+import type { Turn } from './turn.ts';
+
+/** Beyond this many interrupted runs, the oldest is forgotten. */
+const STACK_LIMIT = 5;
+
+export function isUnderway(run: FlowRun): boolean {
+  return run.awaiting !== 'nothing';
+}
+
+/** Replaces the current run with an empty one, on the active version. */
+export function beginRun(turn: Turn, scope?: Scoped): FlowRun {
+  turn.config = turn.active;
+  turn.state.run = newRun(turn.uniqueKey(`${turn.number}`), turn.active.version, scope);
+  turn.pass.startState = turn.run.state;
+  turn.pass.moves = [];
+  return turn.run;
+}
+
+export function endRun(turn: Turn): void {
+  if (turn.run.intent !== UNKNOWN) beginRun(turn);
+}
+
+export function interruptRun(turn: Turn): void {
+  turn.state.stack = [...turn.state.stack, turn.run].slice(-STACK_LIMIT);
+}
+
+export async function resumeRun(turn: Turn, run: FlowRun): Promise<void> {
+  turn.state.stack = turn.state.stack.filter((other) => other !== run);
+  turn.state.run = run;
+  await loadVersion(turn);
+}
+
+/** A run keeps the version that it began with. Outside any intent there is nothing to keep. */
+export async function loadVersion(turn: Turn): Promise<void> {
+  if (turn.run.intent === UNKNOWN) turn.run.version = turn.active.version;
+  const { version } = turn.run;
+  turn.config = version === turn.active.version ? turn.active : await turn.host.archive.config(version);
+}
+
+/** Moves to another intent in mid-turn. The state stays, and so do the slots that the new intent also has. */
+export function changeIntent(turn: Turn, intent: string): void {
+  const { config, run: before } = turn;
+  const startsFlow = !turn.schema && !isUnderway(before);
+  const run = Object.assign(beginRun(turn, { intent, state: before.state }), {
+    version: before.version,
+    params: before.params,
+  });
+  turn.config = config;
+  turn.pass.opening ||= startsFlow;
+  const forms = config.schemas.rows.filter((row) => row.intent === intent).map(({ form }) => form);
+  for (const [name, value] of Object.entries(before.slots)) {
+    if (forms.some((form) => form.slot(name)?.accept(value).ok)) run.slots[name] = value;
+  }
+}
+
+export function finishedWrites(run: FlowRun): Call[] {
+  return run.observations.filter(({ write }) => write);
+}
+
+/** Calls as a user would know them. */
+export function describeCalls({ config }: Turn, calls: Call[]): string[] {
+  return calls.map(({ kind, name }) => {
+    const described =
+      kind === 'tool'
+        ? config.toolByCode.get(name.toLowerCase())
+        : config.pendingActions.rows.find(({ bean }) => bean === name.split(':')[0]);
+    return described?.description?.replace(/\.$/, '') ?? name;
+  });
+}

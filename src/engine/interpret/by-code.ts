@@ -1,0 +1,116 @@
+/** Understanding a message with no model: from the open question, the schema and the classifiers. */
+import { isUnderway } from '../flow-runs.ts';
+import type { Classifier } from '../config.ts';
+import type { Request, Understanding } from '../pass.ts';
+import type { Turn } from '../turn.ts';
+import type { Act, Reading } from '../understanding/reading.ts';
+import { classify, foremost } from './classify.ts';
+import { pickOption } from './pick-option.ts';
+import { readInRun } from './situation.ts';
+
+export interface CodeVerdict {
+  reading: Reading;
+  /** The best that can be done with no model. */
+  understanding: Understanding;
+  /** Whether a model could add nothing. */
+  settled: boolean;
+}
+
+const NOTHING = { acts: [], values: {}, doubts: [] };
+
+const PATTERN_ACTS = [
+  ['DialogueActStep.REGEX_AFFIRM', 'affirm'],
+  ['DialogueActStep.REGEX_NEGATE', 'negate'],
+  ['DialogueActStep.REGEX_EDIT', 'edit'],
+  ['DialogueActStep.REGEX_RESET', 'restart'],
+  ['DialogueActStep.REGEX_GREETING', 'greeting'],
+] as const;
+
+export function understandByCode(turn: Turn): CodeVerdict {
+  const { text } = turn.pass;
+  const reading = withPackPatterns(turn, readInRun(turn, text));
+  const picked = answerToClarification(turn);
+  if (picked) return { reading, understanding: picked, settled: true };
+
+  const { acts, values, doubts, aside } = reading;
+  const whole = reading.unread === '';
+  const offers = Object.keys(values).length > 0 || doubts.length > 0;
+  const underway = isUnderway(turn.run);
+  if (whole && (underway || offers)) {
+    const others = aside ? otherIntents(turn, classify(turn, aside)) : undefined;
+    const request = others && requestFor(aside, others);
+    const understanding = { understood: true, certain: true, acts, values, doubts, request };
+    return { reading, understanding, settled: !others || others.length === 1 };
+  }
+
+  const rows = classify(turn, text);
+  const others = underway ? otherIntents(turn, rows) : rows;
+  if (others.length > 0) {
+    const tone = acts.filter((act: Act) => act === 'question' || act === 'greeting');
+    const understanding = {
+      ...NOTHING,
+      understood: true,
+      certain: false,
+      acts: tone,
+      request: requestFor(text, others),
+    };
+    const mayAnswer =
+      underway && (offers || acts.includes('affirm') || acts.includes('edit') || rows.length > others.length);
+    return { reading, understanding, settled: others.length === 1 && !mayAnswer };
+  }
+  if (whole && !aside) {
+    return {
+      reading,
+      understanding: { understood: true, certain: true, acts, values, doubts },
+      settled: true,
+    };
+  }
+  // The request that began the run, made again, perhaps with values.
+  const again = rows.length > 0 ? readInRun(turn, text, true) : undefined;
+  if (again?.unread === '' && !again.aside) {
+    const understanding = {
+      understood: true,
+      certain: false,
+      acts: [],
+      values: again.values,
+      doubts: again.doubts,
+    };
+    return { reading, understanding, settled: Object.keys(again.values).length + again.doubts.length > 0 };
+  }
+  return { reading, understanding: { ...NOTHING, understood: false, certain: false }, settled: false };
+}
+
+/** A pack's `REGEX_*` rows add to what the reader knows. */
+function withPackPatterns(turn: Turn, reading: Reading): Reading {
+  if (reading.unread === '') return reading;
+  const found = PATTERN_ACTS.find(([setting]) => turn.settings[setting]?.(turn.pass.text.trim()));
+  return found ? { acts: [found[1]], values: {}, doubts: [], aside: '', unread: '' } : reading;
+}
+
+/** A message that mentions the flow under way does not start it again. */
+export function otherIntents<Row extends { intent: string }>(turn: Turn, rows: Row[]): Row[] {
+  if (!turn.settings['IntentResolutionStep.STICKY_INTENT']) return rows;
+  return rows.filter(({ intent }) => intent !== turn.run.intent);
+}
+
+function requestFor(text: string, rows: Classifier[]): Request {
+  return { text, candidates: foremost(rows), source: 'CLASSIFIER' };
+}
+
+/** A clarification is open for one turn, whatever the answer. */
+function answerToClarification(turn: Turn): Understanding | undefined {
+  const { clarification } = turn.state;
+  delete turn.state.clarification;
+  const picked = { ...NOTHING, understood: true, certain: true };
+  if (clarification?.kind === 'intent') {
+    const option = pickOption(turn, clarification.options);
+    return (
+      option && {
+        ...picked,
+        request: { text: clarification.text, candidates: [option], source: 'CLASSIFIER' },
+      }
+    );
+  }
+  const option = clarification && pickOption(turn, clarification.options);
+  return option && { ...picked, acts: ['affirm'], actionKey: option.id };
+}

@@ -1,0 +1,87 @@
+import type { Response } from './config.ts';
+import type { Json, JsonObject } from './json.ts';
+import type { Scoped } from './scope-index.ts';
+import { Signals } from './signals.ts';
+import type { FlowRun } from './state.ts';
+import type { Act, Doubt } from './understanding/reading.ts';
+
+/** What the message means, by code or by the model. */
+export interface Understanding {
+  /** If not, `acts`, `values` and `doubts` are empty. */
+  understood: boolean;
+  /** Code accounted for every word of it. */
+  certain: boolean;
+  acts: Act[];
+  values: JsonObject;
+  doubts: Doubt[];
+  /** The part of the message that asks for something other than the open question. */
+  request?: Request;
+  /** The pending action that it picks. */
+  actionKey?: string;
+}
+
+export interface Request {
+  text: string;
+  /** None: nothing fits. Several: the user is asked. */
+  candidates: Scoped[];
+  source: 'CLASSIFIER' | 'AGENT';
+}
+
+/** A reply in the engine's own words, in place of the state's response. */
+export interface Repair {
+  text: string;
+  awaiting: FlowRun['awaiting'];
+  asked?: string[];
+  /** Rules that move the run out of this state have dealt with the matter, and their response is used. */
+  unlessLeft?: string;
+  /** So is the state's own response, if it reads any of these names. */
+  unlessNamed?: string[];
+  endsRun?: boolean;
+}
+
+/**
+ * One trip through the steps, for one request. A message that answers the open question and also asks for
+ * something else takes two. Nothing here is stored.
+ */
+export class Pass {
+  readonly signals = new Signals();
+  understanding: Understanding = { understood: false, certain: false, acts: [], values: {}, doubts: [] };
+  /** What code read from a message that it could not account for, in case a rule vouches for it. */
+  hints: Pick<Understanding, 'acts' | 'values' | 'doubts'> = { acts: [], values: {}, doubts: [] };
+  /** The text started the current run, and no schema has read it yet. */
+  opening = false;
+  /** The state in which the run was found or entered. */
+  startState = '';
+  /** The states that rules have moved it to since. */
+  moves: string[] = [];
+  /** The schema and the state for which extraction and the tools last ran. */
+  extractedFor: number | null = null;
+  plannedIn: string | null = null;
+  slotsChanged = false;
+  /** The text matches a guardrail pattern. */
+  sensitive = false;
+  /** The request that has yet to get its own pass. */
+  deferred: Request | undefined;
+  /** A tool, task or planner failed. */
+  failed = false;
+  /** `lifecycle`, `finalAnswer` and `toolExecution`. */
+  mcp: JsonObject = {};
+  containerData: Record<string, Json> = {};
+  pendingActionRuntime: JsonObject | undefined;
+  repair: Repair | undefined;
+  /** The row that gave the reply. */
+  response: Response | undefined;
+  /** Goes before the reply, unless a rule or a value moves the run on after all. */
+  apology = '';
+
+  constructor(readonly text: string) {}
+
+  has(act: Act): boolean {
+    return this.understanding.acts.includes(act);
+  }
+
+  /** Whether the message gives a value, good or doubtful. */
+  get offersValues(): boolean {
+    return Object.keys(this.understanding.values).length > 0 || this.understanding.doubts.length > 0;
+  }
+}

@@ -1,0 +1,138 @@
+import { turnAccess } from './access.ts';
+import { doubtConfirmation } from './confirmation.ts';
+import type { CustomStep, Extensions, StepHook } from './extensions.ts';
+import { storableText } from './json.ts';
+import { stop, type Step, type StepOutcome } from './step.ts';
+import { auditUserInput, cacheInspectAudit } from './steps/audit-input.ts';
+import { addContainerData } from './steps/container-data.ts';
+import { correction } from './steps/correction.ts';
+import { dialogueAct } from './steps/dialogue-act.ts';
+import { disambiguation } from './steps/disambiguation.ts';
+import { endGuard } from './steps/end-guard.ts';
+import { guardrail } from './steps/guardrail.ts';
+import { intentResolution } from './steps/intent-resolution.ts';
+import { interactionPolicy } from './steps/interaction-policy.ts';
+import { mcpTool } from './steps/mcp-tool.ts';
+import { memory } from './steps/memory.ts';
+import { actionLifecycle, pendingAction } from './steps/pending-action.ts';
+import { policyEnforcement } from './steps/policy-enforcement.ts';
+import { resetConversation, resetResolvedIntent } from './steps/reset-conversation.ts';
+import { responseResolution } from './steps/response-resolution.ts';
+import { rules } from './steps/rules.ts';
+import { autoAdvance, schemaExtraction } from './steps/schema-extraction.ts';
+import { stateGraph } from './steps/state-graph.ts';
+import { toolOrchestration } from './steps/tool-orchestration.ts';
+import type { StepTiming } from './turn-contract.ts';
+import { messageOf, TurnError } from './turn-error.ts';
+import type { Turn } from './turn.ts';
+
+const STEPS: Step[] = [
+  cacheInspectAudit,
+  resetConversation,
+  auditUserInput,
+  policyEnforcement,
+  dialogueAct,
+  interactionPolicy,
+  actionLifecycle,
+  correction,
+  disambiguation,
+  guardrail,
+  intentResolution,
+  resetResolvedIntent,
+  addContainerData,
+  schemaExtraction,
+  autoAdvance,
+  pendingAction,
+  toolOrchestration,
+  mcpTool,
+  rules,
+  stateGraph,
+  responseResolution,
+  endGuard,
+  memory,
+];
+
+/** How often one turn may go back to an earlier step. */
+const REPEAT_LIMIT = 12;
+
+const pipelines = new WeakMap<Extensions, Step[]>();
+
+/** The built-in steps with the packs' own among them. Throws if one of those names a step that is not there. */
+export function pipelineOf(extensions: Extensions): Step[] {
+  const steps = pipelines.get(extensions) ?? extensions.steps.reduce(withCustomStep, STEPS);
+  pipelines.set(extensions, steps);
+  return steps;
+}
+
+export async function runPipeline(turn: Turn): Promise<void> {
+  const steps = pipelineOf(turn.host.extensions);
+  let repeats = 0;
+  for (let at = 0; at < steps.length;) {
+    const outcome = await runStep(turn, steps[at]!);
+    const target = outcome?.kind === 'goTo' ? outcome.step : outcome && endGuard.name;
+    const next = target ? steps.findIndex(({ name }) => name === target) : at + 1;
+    if (next <= at && ++repeats > REPEAT_LIMIT) {
+      throw new TurnError('PIPELINE_CONSTRAINT_VIOLATION', `The turn went back to ${target} too often.`);
+    }
+    at = next;
+  }
+}
+
+async function runStep(turn: Turn, step: Step): Promise<StepOutcome> {
+  const { name } = step;
+  const timing: StepTiming = { step: name, status: 'RUNNING', durationMs: 0 };
+  const hooks = turn.host.extensions.hooks.filter(({ steps }) => steps?.includes(name) ?? true);
+  const began = performance.now();
+  turn.host.log.steps.push(timing);
+  turn.step = name;
+  turn.audit('STEP_ENTER', { step: name });
+  try {
+    if (hooks.length > 0) await runHooks(turn, hooks, 'before');
+    const outcome = await step.run(turn);
+    if (hooks.length > 0) await runHooks(turn, hooks, 'after');
+    timing.status = 'OK';
+    turn.audit('STEP_EXIT', { step: name, outcome: outcome?.kind === 'stop' ? 'Stop' : 'Continue' });
+    return outcome;
+  } catch (error) {
+    Object.assign(timing, { status: 'ERROR', error: storableText(messageOf(error)) });
+    turn.audit('STEP_ERROR', { step: name, errorMessage: timing.error! });
+    await runHooks(turn, hooks, 'onError', error);
+    throw error;
+  } finally {
+    timing.durationMs = Math.round((performance.now() - began) * 1000) / 1000;
+  }
+}
+
+async function runHooks(
+  turn: Turn,
+  hooks: StepHook[],
+  phase: 'before' | 'after' | 'onError',
+  cause?: unknown,
+): Promise<void> {
+  for (const hook of hooks) {
+    try {
+      await hook[phase]?.(turn.step, turnAccess(turn), cause);
+    } catch (error) {
+      const errorMessage = storableText(messageOf(error));
+      turn.audit('STEP_HOOK_ERROR', { step: turn.step, phase, hookClass: hook.name, errorMessage });
+    }
+  }
+}
+
+function withCustomStep(steps: Step[], custom: CustomStep): Step[] {
+  const neighbour = 'before' in custom ? custom.before : custom.after;
+  const at = steps.findIndex(({ name }) => name === neighbour) + ('before' in custom ? 0 : 1);
+  const known = steps.map(({ name }) => name);
+  if (!known.includes(neighbour) || at > known.indexOf(endGuard.name)) {
+    const places = known.slice(0, known.indexOf(endGuard.name)).join(', ');
+    throw new Error(`The step ${custom.name} cannot go next to ${neighbour}. It can go next to ${places}.`);
+  }
+  if (known.includes(custom.name)) throw new Error(`Two steps are named ${custom.name}.`);
+  const run = async (turn: Turn): Promise<StepOutcome> => {
+    const result = await custom.run(turnAccess(turn));
+    if (!result) return;
+    doubtConfirmation(turn.run);
+    return stop(turn, storableText(result.reply));
+  };
+  return steps.toSpliced(at, 0, { name: custom.name, run });
+}

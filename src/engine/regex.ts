@@ -1,0 +1,33 @@
+/** Authors' regular expressions. RE2 runs in linear time, so no message can make one hang. */
+import { RE2JS, RE2Set } from 're2js';
+import { messageOf } from './turn-error.ts';
+
+export type TextTest = (text: string) => boolean;
+
+const FLAGS = RE2JS.CASE_INSENSITIVE;
+
+/** Finds the pattern anywhere in a text. */
+export function compileRegex(pattern: string, flags: number = FLAGS): TextTest {
+  try {
+    const regex = RE2JS.compile(pattern, flags);
+    return (text) => regex.test(text);
+  } catch (error) {
+    const cause = /\(\?<?[=!]|\\[1-9]/.test(pattern)
+      ? 'lookahead, lookbehind and back-references are not supported'
+      : messageOf(error).replace('error parsing regexp: ', '');
+    throw new Error(`${pattern} is not a usable regular expression: ${cause}.`, { cause: error });
+  }
+}
+
+/** Tries many patterns in one pass over the text, and gives the positions of those found. */
+export function compileRegexSet(patterns: string[]): (text: string) => number[] {
+  if (patterns.length === 0) return () => [];
+  const set = new RE2Set(RE2Set.UNANCHORED, FLAGS);
+  for (const pattern of patterns) set.add(pattern);
+  set.compile();
+  return (text) => set.match(text).sort((a, b) => a - b);
+}
+
+export function quoteRegex(text: string): string {
+  return RE2JS.quote(text);
+}

@@ -1,0 +1,79 @@
+/** The ways out of a conversation that has gone off its path. */
+import { doubtConfirmation } from './confirmation.ts';
+import { beginRun, describeCalls, finishedWrites } from './flow-runs.ts';
+import { runRules } from './rules/run-rules.ts';
+import { labelsOf } from './slots.ts';
+import { goTo, RESPOND_NOW, stop, type StepOutcome } from './step.ts';
+import type { Turn } from './turn.ts';
+
+/** The first miss asks again, the second asks more narrowly, and later ones also name the ways out. */
+export function reprompt(turn: Turn): void {
+  const { run, pass } = turn;
+  run.misses++;
+  const hedged = run.awaiting === 'confirmation' && pass.hints.acts.includes('conditional');
+  pass.apology = turn.say(hedged ? 'conditional' : 'notUnderstood');
+  if (run.misses >= 3) pass.apology += ` ${turn.say('waysOut')}`;
+  if (run.misses < 2) return;
+  if (run.awaiting === 'confirmation') pass.apology += ` ${turn.say('answerYesOrNo')}`;
+  const asked = run.awaiting === 'slots' ? [...run.asked, ...turn.missing].slice(0, 1) : [];
+  if (asked.length === 0) return;
+  const text = turn.say('answerOneSlot', { slot: labelsOf(turn, asked)[0]! });
+  pass.repair = { text, awaiting: 'slots', asked, unlessLeft: run.state };
+}
+
+export function repeatReply(turn: Turn): StepOutcome {
+  if (turn.run.awaiting === 'confirmation') return RESPOND_NOW;
+  return stop(turn, turn.run.awaiting === 'nothing' ? turn.state.lastReply : turn.run.question);
+}
+
+export function cancelRun(turn: Turn): void {
+  const { run, pass } = turn;
+  turn.audit('FLOW_CANCELLED');
+  const text = [turn.say('cancelled'), alreadyDone(turn)].filter(Boolean).join(' ');
+  pass.repair = { text, awaiting: 'nothing', endsRun: true, unlessLeft: run.state };
+  pass.signals.skip_tool_execution = pass.signals.skip_schema_extraction = true;
+}
+
+/** The same flow again, with empty slots. */
+export async function restartRun(turn: Turn): Promise<StepOutcome> {
+  const { intent, entryState } = turn.run;
+  turn.audit('FLOW_RESTARTED');
+  turn.notices.push(turn.say('restarted'), alreadyDone(turn));
+  beginRun(turn, { intent, state: entryState });
+  Object.assign(turn.pass.understanding, { values: {}, doubts: [] });
+  turn.pass.signals.dialogue_act = 'NEW_REQUEST';
+  return (await runRules(turn, 'POST_AGENT_INTENT')) ?? goTo('AddContainerDataStep');
+}
+
+/** A second "no", or one where there is nothing to change, ends the run. */
+export function askWhatToChange(turn: Turn): void {
+  const { run, pass } = turn;
+  const refuses = pass.signals.dialogue_act === 'NEGATE';
+  if (refuses && run.awaiting === 'slots') return void turn.notice('waysOut');
+  const frozen = finishedWrites(run).flatMap(({ uses }) => uses);
+  const open = Object.keys(run.slots).filter((name) => turn.form?.slot(name) && !frozen.includes(name));
+  if (refuses && (open.length === 0 || run.awaiting !== 'confirmation')) {
+    return run.awaiting === 'change' && run.confirmations.at(-1)?.state === run.state
+      ? turn.notice('waysOut')
+      : cancelRun(turn);
+  }
+  if (open.length === 0) return;
+  doubtConfirmation(run);
+  const text = turn.say('whatToChange', { slots: labelsOf(turn, open) });
+  pass.repair = { text, awaiting: 'change', unlessLeft: run.state };
+}
+
+/** An optional slot is left empty. A required one is asked for again. */
+export function skipSlots(turn: Turn): void {
+  const { run } = turn;
+  const required = turn.form?.missing(run.slots) ?? [];
+  const optional = run.asked.filter((name) => !required.includes(name));
+  run.skipped.push(...optional);
+  if (optional.length === 0 && required.length > 0)
+    turn.notice('cannotSkip', { slots: labelsOf(turn, required) });
+}
+
+function alreadyDone(turn: Turn): string {
+  const done = finishedWrites(turn.run);
+  return done.length > 0 ? turn.say('alreadyDone', { done: describeCalls(turn, done) }) : '';
+}

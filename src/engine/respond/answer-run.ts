@@ -1,0 +1,126 @@
+/** The current run's part of the reply, and what the run then waits for. */
+import type { Response } from '../config.ts';
+import {
+  acceptedConfirmation,
+  asksForConfirmation,
+  doubtConfirmation,
+  offerConfirmation,
+} from '../confirmation.ts';
+import type { Payload } from '../extensions.ts';
+import { endRun } from '../flow-runs.ts';
+import type { Repair } from '../pass.ts';
+import { labelsOf } from '../slots.ts';
+import type { FlowRun } from '../state.ts';
+import { noteLifecycle } from '../steps/pending-action.ts';
+import { names } from '../templates/template.ts';
+import { transform } from '../transformers.ts';
+import { TurnError } from '../turn-error.ts';
+import type { Turn } from '../turn.ts';
+import { renderResponse } from './render-response.ts';
+
+export async function answerRun(turn: Turn, derive = true): Promise<Payload> {
+  const { run, pass } = turn;
+  const [row] = turn.config.responses.inForce(run);
+  const moved = run.state !== pass.startState || pass.slotsChanged;
+  if (pass.apology && !moved) turn.notices.push(pass.apology);
+  // Rules that took the run away from a failure have dealt with it, unless the new state offers the retry.
+  if (
+    pass.failed &&
+    run.stalled?.outcome === 'failed' &&
+    pass.repair?.unlessLeft &&
+    run.state !== pass.repair.unlessLeft
+  ) {
+    if (!turn.interaction.allows.includes('retry')) delete run.stalled;
+  }
+
+  const repair = repairFor(turn, row, moved);
+  if (repair) {
+    doubtConfirmation(run);
+    waitFor(run, repair.awaiting, repair.asked ?? [], repair.text);
+    if (repair.endsRun) endRun(turn);
+    return { type: 'TEXT', value: repair.text };
+  }
+  const awaiting = awaitingIn(turn);
+  if (!row) {
+    waitFor(run, awaiting === 'confirmation' ? 'change' : awaiting, turn.missing, '');
+    turn.audit('RESPONSE_MAPPING_NOT_FOUND');
+    throw new TurnError(
+      'RESPONSE_MAPPING_NOT_FOUND',
+      `No ce_response row fits ${run.intent} in ${run.state}.`,
+    );
+  }
+  turn.audit('RESOLVE_RESPONSE', { responseId: row.id });
+  const confirms = awaiting === 'confirmation';
+  const wasConfirming = run.awaiting === 'confirmation';
+  const rendered = await renderResponse(turn, row, confirms, derive).catch((error: unknown) => {
+    waitFor(run, awaiting, turn.missing, '');
+    throw error;
+  });
+  const payload = await transform(turn, turn.host.extensions.responseTransformers, rendered.payload);
+  if (confirms) offerConfirmation(turn, rendered.templates);
+  if (confirms && (moved || !wasConfirming)) noteLifecycle(turn, 'OPEN');
+  waitFor(run, awaiting, awaiting === 'slots' ? askedIn(turn, payload.value) : [], payload.value);
+  pass.response = row;
+  return payload;
+}
+
+function repairFor(turn: Turn, row: Response | undefined, moved: boolean): Repair | undefined {
+  const { run, pass } = turn;
+  const { repair } = pass;
+  if (!repair) {
+    // Nothing has happened to a run that waits on a question of the engine's, so that question stands.
+    const stands =
+      run.awaiting === 'retry'
+        ? run.stalled !== undefined
+        : run.awaiting === 'change' && !pass.understanding.understood;
+    return stands && !moved && run.question
+      ? { text: run.question, awaiting: run.awaiting, asked: run.asked }
+      : undefined;
+  }
+  if (repair.unlessLeft !== undefined && (run.state !== repair.unlessLeft || movedOn(turn, repair))) {
+    // A cancel holds unless the rules ended the flow themselves.
+    return repair.endsRun && pass.has('cancel') && awaitingIn(turn) !== 'nothing' ? repair : undefined;
+  }
+  if (!repair.unlessNamed || !row) return repair;
+  const prompts =
+    row.type === 'DERIVED' && turn.input.hasModel
+      ? turn.config.prompts.inForce(run).map(({ user }) => user)
+      : [];
+  const aware = [row.exact, ...prompts].some((template) => names(template, repair.unlessNamed!));
+  return aware || (pass.failed && turn.interaction.mode === 'ERROR') ? undefined : repair;
+}
+
+/** A rule has entered an intent, or the caller's data has filled slots, since the repair was chosen. */
+function movedOn({ run, pass }: Turn, repair: Repair): boolean {
+  return repair.unlessLeft === 'UNKNOWN'
+    ? run.intent !== 'UNKNOWN'
+    : pass.slotsChanged && !pass.failed && !repair.endsRun;
+}
+
+function awaitingIn(turn: Turn): FlowRun['awaiting'] {
+  const { run } = turn;
+  if (run.stalled) return 'retry';
+  if (turn.interaction.mode === 'FINAL') return 'nothing';
+  if (turn.missing.length > 0) return 'slots';
+  const answered =
+    turn.pass.signals.pending_action_result === 'EXECUTED' && acceptedConfirmation(turn)?.state === run.state;
+  return asksForConfirmation(turn) && !answered ? 'confirmation' : 'nothing';
+}
+
+/** The missing slots that the question names, in its order; all of them if it names none. */
+function askedIn(turn: Turn, question: string): string[] {
+  const { missing } = turn;
+  const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  const [text, labels] = [letters(question), labelsOf(turn, missing)];
+  const places = missing.map((name, index) =>
+    Math.max(text.indexOf(letters(name)), text.indexOf(letters(labels[index]!))),
+  );
+  const named = missing.filter((_, index) => places[index]! >= 0);
+  return named.length > 0
+    ? named.sort((a, b) => places[missing.indexOf(a)]! - places[missing.indexOf(b)]!)
+    : missing;
+}
+
+function waitFor(run: FlowRun, awaiting: FlowRun['awaiting'], asked: string[], question: string): void {
+  Object.assign(run, { awaiting, asked, question: awaiting === 'nothing' ? '' : question });
+}

@@ -1,0 +1,94 @@
+import type { Phase, Rule } from '../config.ts';
+import { pathMatches } from '../expressions/json-path.ts';
+import type { JsonObject } from '../json.ts';
+import type { StepOutcome } from '../step.ts';
+import { TurnError } from '../turn-error.ts';
+import type { Turn } from '../turn.ts';
+import { factsOf } from '../view.ts';
+import { applyAction } from './actions.ts';
+
+const SOURCES: Record<Phase, string> = {
+  POST_DIALOGUE_ACT: 'DialogueActStep',
+  POST_AGENT_INTENT: 'AgentIntentResolver',
+  POST_SCHEMA_EXTRACTION: 'SchemaExtractionStep',
+  POST_TOOL_EXECUTION: 'ToolOrchestrationStep PostTool',
+  PRE_AGENT_MCP: 'McpToolStep PreMcp',
+  POST_AGENT_MCP: 'McpToolStep',
+  PRE_RESPONSE_RESOLUTION: 'RulesStep',
+};
+const EMITTER = { source: 'RulesStep' };
+
+/**
+ * Fires every rule of the phase that matches, most specific first. If they move the run, the rules of the new
+ * scope follow. No rule fires twice, and a return to a scope already left is an error.
+ */
+export async function runRules(turn: Turn, phase: Phase): Promise<StepOutcome> {
+  const fired = new Set<Rule>();
+  const trail: string[] = [];
+  for (;;) {
+    const rules = turn.config.rules[phase].inForce(turn.run).filter((rule) => !fired.has(rule));
+    const here = `${turn.run.intent}/${turn.run.state}`;
+    if (here === trail.at(-1)) return;
+    if (trail.includes(here)) {
+      const ids = [...fired].map(({ id }) => id).join(', ');
+      throw new TurnError(
+        'RULE_CYCLE',
+        `Rules ${ids} of ${phase} go round: ${[...trail, here].join(' -> ')}.`,
+      );
+    }
+    if (rules.length === 0) return;
+    trail.push(here);
+    const outcome = await runOnce(turn, phase, rules, fired);
+    if (outcome) return outcome;
+  }
+}
+
+async function runOnce(turn: Turn, phase: Phase, rules: Rule[], fired: Set<Rule>): Promise<StepOutcome> {
+  Object.assign(turn.pass.signals, { rule_phase: phase, rule_execution_source: SOURCES[phase] });
+  const where = { rulePhase: phase, ruleExecutionSource: SOURCES[phase] };
+  const missed: number[] = [];
+  let facts: JsonObject | undefined;
+  let mover: Rule | undefined;
+  for (const rule of rules) {
+    if (!matches(turn, rule, () => (facts ??= factsOf(turn)))) {
+      missed.push(rule.id);
+      continue;
+    }
+    fired.add(rule);
+    facts = undefined;
+    const { id: ruleId, type, pattern, action, actionValue } = rule;
+    turn.audit(
+      'RULE_MATCH',
+      { ruleId, action: action.kind, ruleType: type, ruleStateCode: rule.state, ...where },
+      EMITTER,
+    );
+    if (action.kind === 'SET_STATE') {
+      if (mover && action.state !== turn.run.state)
+        turn.audit('RULE_COLLISION', { ruleId, overwrites: mover.id });
+      mover = rule;
+    }
+    const outcome = await applyAction(turn, rule);
+    if (outcome) return outcome;
+    turn.audit(
+      'RULE_APPLIED',
+      { ruleId, type, pattern, action: action.kind, actionValue, ...where },
+      EMITTER,
+    );
+  }
+  if (missed.length > 0) turn.audit('RULE_NO_MATCH', { ruleIds: missed, ...where }, EMITTER);
+}
+
+function matches(turn: Turn, { condition, action }: Rule, facts: () => JsonObject): boolean {
+  // A rule that cannot see a failure must not carry the run past it.
+  const blind = turn.pass.failed && action.kind === 'SET_STATE';
+  switch (condition.on) {
+    case 'nothing':
+      return !blind;
+    case 'text':
+      return !blind && condition.matches(turn.pass.text);
+    case 'facts':
+      return pathMatches(condition.path, facts());
+    case 'context':
+      return pathMatches(condition.path, facts().context!);
+  }
+}

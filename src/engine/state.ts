@@ -1,0 +1,137 @@
+/** What is stored between turns. */
+import type { Json, JsonObject } from './json.ts';
+import { UNKNOWN, type Scoped } from './scope-index.ts';
+import type { Situation } from './understanding/reading.ts';
+
+export interface ConversationState {
+  run: FlowRun;
+  /** Interrupted runs, the latest last. */
+  stack: FlowRun[];
+  /** The caller's allow-listed `inputParams`. All others last one turn. */
+  params: JsonObject;
+  /** A question that the engine asked, to be answered by picking one of its options. */
+  clarification?: Clarification;
+  /** The last text that the user was shown, for "say that again". */
+  lastReply: string;
+  memory: Memory;
+}
+
+/** One go at an intent. Everything here ends with it. */
+export interface FlowRun extends Scoped {
+  /** Unique within the conversation. */
+  id: string;
+  version: number;
+  entryState: string;
+  /** The last schema in force, which stays so in states that have none of their own. */
+  formId: number | null;
+  slots: JsonObject;
+  /** Optional slots that the user chose not to give. */
+  skipped: string[];
+  /** What rules have stored. */
+  params: JsonObject;
+  observations: Observation[];
+  /** In the order first asked. */
+  confirmations: Confirmation[];
+  awaiting: Situation['awaiting'];
+  /** The slots that the open question asks for. */
+  asked: string[];
+  question: string;
+  /** How many messages in a row were not understood. */
+  misses: number;
+  /** Where the run stopped, until a retry gets past it or its values change. */
+  stalled?: Stall;
+  /** A message of this run matched a guardrail pattern. */
+  sensitive?: boolean;
+  /** The pending action picked among several. */
+  actionKey?: string;
+}
+
+export interface Call {
+  kind: 'tool' | 'task';
+  name: string;
+  /** Its place in the plan. One confirmation allows one write at each. */
+  step: string;
+  /** The name under which expressions find its result. */
+  as?: string;
+  args: JsonObject;
+  /** The slots that its arguments come from. */
+  uses: string[];
+}
+
+export interface Observation extends Call {
+  result: Json;
+  write: boolean;
+  /** The turn of the "yes" after which it was made, if any. */
+  acceptedTurn: number | null;
+}
+
+export interface Stall {
+  /** Absent where the fault was in the planner or in a result, and not in a call. */
+  call?: Call;
+  outcome: 'failed' | 'unknown' | 'blocked';
+  /** The key of a write, which a retry must use again. */
+  writeKey?: string;
+}
+
+/** Only `confirmation.ts` writes one. */
+export interface Confirmation {
+  /** Stays while the same values are asked about again, so that their write keeps its key. */
+  id: string;
+  state: string;
+  slots: JsonObject;
+  /** The tool results that it displayed, by path. */
+  shown: { path: string[]; value: Json }[];
+  /** A "yes" counts only from a sender who has seen this turn. Null: it must be shown again first. */
+  shownTurn: number | null;
+  expiresAt: number | null;
+  acceptedTurn: number | null;
+}
+
+export interface Option {
+  id: string;
+  label: string;
+}
+
+export type Clarification =
+  | { kind: 'intent'; question: string; text: string; options: (Option & Scoped)[] }
+  | { kind: 'action'; question: string; options: Option[] };
+
+export interface Memory {
+  summary: string;
+  /** The turn of the last reset. Nothing up to it is recalled or shown to a model. */
+  since: number;
+}
+
+export function newRun(
+  id: string,
+  version: number,
+  scope: Scoped = { intent: UNKNOWN, state: UNKNOWN },
+): FlowRun {
+  return {
+    id,
+    version,
+    intent: scope.intent,
+    state: scope.state,
+    entryState: scope.state,
+    formId: null,
+    slots: {},
+    skipped: [],
+    params: {},
+    observations: [],
+    confirmations: [],
+    awaiting: 'nothing',
+    asked: [],
+    question: '',
+    misses: 0,
+  };
+}
+
+export function newConversation(version: number, since = 0): ConversationState {
+  return {
+    run: newRun(`${since}`, version),
+    stack: [],
+    params: {},
+    lastReply: '',
+    memory: { summary: '', since },
+  };
+}

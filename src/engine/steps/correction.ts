@@ -1,0 +1,76 @@
+import { acceptConfirmation } from '../confirmation.ts';
+import { isUnderway } from '../flow-runs.ts';
+import { askWhatToChange, cancelRun, repeatReply, reprompt, restartRun, skipSlots } from '../repairs.ts';
+import type { RoutingDecision } from '../signals.ts';
+import { slotSummary, storeValues } from '../slots.ts';
+import { RESPOND_NOW, type Step, type StepOutcome } from '../step.ts';
+import type { Turn } from '../turn.ts';
+
+/** Routes a message that belongs to the current run: a yes, a no, an edit, a retry, or a way out. */
+export const correction: Step = {
+  name: 'CorrectionStep',
+  async run(turn) {
+    const { run, pass } = turn;
+    const act = pass.signals.dialogue_act;
+    if (pass.has('repeat') && !pass.offersValues && turn.state.lastReply) return repeatReply(turn);
+    if (!isUnderway(run) && !pass.offersValues) return;
+    if (!pass.understanding.understood) return reprompt(turn);
+    run.misses = 0;
+
+    if (run.stalled?.outcome === 'unknown' && ['EDIT', 'RESET', 'NEGATE'].includes(act)) {
+      const text = `${turn.say('changeWhileUnknown')} ${turn.say('outcomeUnknown')}`;
+      pass.repair = { text, awaiting: 'retry' };
+      return RESPOND_NOW;
+    }
+    if (act === 'RESET') return await restartRun(turn);
+    if (pass.has('cancel') && !pass.offersValues) return cancelRun(turn);
+    if (pass.offersValues) return act === 'ANSWER' ? route(turn, 'HANDLE_AS_ANSWER') : await correct(turn);
+    if (run.awaiting === 'retry' && (pass.has('retry') || act === 'AFFIRM'))
+      return route(turn, 'RETRY_IN_PLACE');
+    if (run.awaiting === 'confirmation' && act === 'AFFIRM') return confirm(turn);
+    if (pass.has('conditional'))
+      return run.awaiting === 'confirmation' ? turn.notice('conditional') : undefined;
+    if (pass.has('skip')) return skipSlots(turn);
+    if (act === 'EDIT' || act === 'NEGATE') return askWhatToChange(turn);
+  },
+};
+
+function confirm(turn: Turn): void {
+  acceptConfirmation(turn);
+  route(turn, 'PROCEED_CONFIRMED');
+}
+
+/** Where the state does not allow an edit in place, extraction takes the values like any others. */
+async function correct(turn: Turn): Promise<StepOutcome> {
+  const { pass, run, interaction } = turn;
+  if (interaction.mode !== 'NORMAL' && run.awaiting !== 'slots' && !interaction.allows.includes('edit'))
+    return;
+  const changed = await storeValues(turn, pass.understanding.values, pass.understanding.doubts);
+  pass.signals.correction_applied = changed.length > 0;
+  pass.signals.correction_target_field = changed.join(',') || null;
+  for (const field of changed) {
+    const details = { routingDecision: 'APPLY_CORRECTION', field, value: run.slots[field]! };
+    turn.audit('CORRECTION_STEP_CORRECTION_PATCH_APPLIED', details, {
+      determinant: 'CORRECTION_PATCH_APPLIED',
+    });
+  }
+  // A confirmation shows the new value. A question about other slots does not.
+  if (changed.length > 0 && turn.missing.length > 0)
+    turn.notice('updated', { values: slotSummary(turn, changed) });
+  route(turn, 'APPLY_CORRECTION');
+}
+
+const STAGES: Partial<Record<RoutingDecision, string>> = {
+  PROCEED_CONFIRMED: 'CONFIRM_ACCEPT',
+  RETRY_IN_PLACE: 'RETRY_REQUESTED',
+};
+
+function route(turn: Turn, routingDecision: RoutingDecision): void {
+  const { signals } = turn.pass;
+  signals.routing_decision = routingDecision;
+  signals.skip_intent_resolution = true;
+  signals.skip_schema_extraction ||= routingDecision !== 'HANDLE_AS_ANSWER';
+  const determinant = STAGES[routingDecision];
+  if (determinant) turn.audit(`CORRECTION_STEP_${determinant}`, { routingDecision }, { determinant });
+  turn.audit('ROUTING_DECISION', { routingDecision });
+}

@@ -1,0 +1,89 @@
+import { objectionToYes } from '../confirmation.ts';
+import { understandByCode } from '../interpret/by-code.ts';
+import { understandByModel } from '../interpret/by-model.ts';
+import { readByModel } from '../interpret/model-reading.ts';
+import type { Understanding } from '../pass.ts';
+import { runRules } from '../rules/run-rules.ts';
+import type { DialogueAct } from '../signals.ts';
+import { RESPOND_NOW, type Step } from '../step.ts';
+import type { Turn } from '../turn.ts';
+
+const SETTLED = 0.95;
+const UNSETTLED = 0.7;
+
+/** Works out what the message means: by code where that is enough, and otherwise with one model call. */
+export const dialogueAct: Step = {
+  name: 'DialogueActStep',
+  async run(turn) {
+    const { pass, settings } = turn;
+    const { signals } = pass;
+    const code = understandByCode(turn);
+    pass.understanding = code.understanding;
+    pass.hints = code.reading;
+    signals.dialogue_act = signals.dialogue_act_regex = actOf(turn, code.understanding);
+    signals.dialogue_act_confidence = signals.dialogue_act_regex_confidence = code.settled
+      ? SETTLED
+      : UNSETTLED;
+
+    const mode = settings['convengine.flow.dialogue-act.resolute'];
+    const unsure = signals.dialogue_act_confidence < settings['convengine.flow.dialogue-act.llm-threshold'];
+    const worthAsking = turn.input.hasModel && pass.text.trim() !== '';
+    if (worthAsking && (mode === 'LLM_ONLY' || (mode === 'REGEX_THEN_LLM' && unsure))) {
+      const model = await readByModel(turn, 'understand');
+      signals.dialogue_act_source = 'REGEX_FALLBACK';
+      if (model) {
+        pass.understanding = understandByModel(turn, code, model);
+        if (Object.keys(model.values).length > 0) pass.hints = model;
+        signals.dialogue_act = actOf(turn, pass.understanding);
+        signals.dialogue_act_llm_candidate = actOf(turn, model);
+        signals.dialogue_act_confidence = signals.dialogue_act_llm_confidence = model.confidence;
+        signals.standalone_query = signals.dialogue_act_llm_standalone_query = model.standaloneQuery;
+        signals.dialogue_act_source = signals.dialogue_act_guard_applied ? 'REGEX_GUARD' : 'LLM';
+      }
+    }
+    turn.audit('DIALOGUE_ACT_CLASSIFIED', {
+      userText: pass.text,
+      dialogueAct: signals.dialogue_act,
+      acts: pass.understanding.acts,
+      dialogueActConfidence: signals.dialogue_act_confidence,
+      dialogueActSource: signals.dialogue_act_source,
+      standaloneQuery: signals.standalone_query,
+      dialogueActResolveMode: mode,
+    });
+    if (refusesYes(turn)) return RESPOND_NOW;
+    return (await runRules(turn, 'POST_DIALOGUE_ACT')) ?? (refusesYes(turn) ? RESPOND_NOW : undefined);
+  },
+};
+
+/** A "yes" that does not count must not reach the rules either, or one of them could report a success. */
+function refusesYes(turn: Turn): boolean {
+  if (turn.run.awaiting !== 'confirmation' || turn.pass.signals.dialogue_act !== 'AFFIRM') return false;
+  const objection = objectionToYes(turn);
+  if (!objection) return false;
+  turn.audit('CONFIRMATION_REJECTED', { reason: objection, seenTurn: turn.message.seenTurn });
+  if (objection === 'expired' && turn.config.pendingActions.inForce(turn.run).length > 0) {
+    turn.audit('PENDING_ACTION_LIFECYCLE', { event: 'EXPIRED', status: 'EXPIRED' });
+  }
+  turn.notice(objection);
+  return true;
+}
+
+/** ConvEngine's single act for the message: the one that decides its route. */
+function actOf(
+  { run, pass }: Turn,
+  { acts, values, doubts }: Pick<Understanding, 'acts' | 'values' | 'doubts'>,
+): DialogueAct {
+  const given = Object.keys(values);
+  if (acts.includes('restart')) return 'RESET';
+  if (given.length > 0 || doubts.length > 0) {
+    return run.awaiting === 'slots' && !given.some((name) => Object.hasOwn(run.slots, name))
+      ? 'ANSWER'
+      : 'EDIT';
+  }
+  if (acts.includes('edit')) return 'EDIT';
+  if (acts.includes('negate') || acts.includes('cancel')) return 'NEGATE';
+  if (acts.includes('affirm') && !acts.includes('conditional')) return 'AFFIRM';
+  if (acts.includes('question') || pass.text.trimEnd().endsWith('?')) return 'QUESTION';
+  if (acts.includes('greeting') && acts.length === 1) return 'GREETING';
+  return run.awaiting !== 'nothing' && acts.length > 0 ? 'ANSWER' : 'NEW_REQUEST';
+}

@@ -1,0 +1,96 @@
+import { answerFault, describeFault } from '../call-faults.ts';
+import { callOnce } from '../calls.ts';
+import type { PendingAction } from '../config.ts';
+import { offeredActions } from '../confirmation.ts';
+import type { Step, StepOutcome } from '../step.ts';
+import { taskCall } from '../task-call.ts';
+import type { Turn } from '../turn.ts';
+
+/** The offered actions that a "yes" could mean: the one picked by key, else those of the best priority. */
+export function candidateActions(turn: Turn): PendingAction[] {
+  const offered = offeredActions(turn);
+  const key = turn.pass.signals.pending_action_key ?? turn.run.actionKey;
+  const picked = offered.filter((action) => action.key.toLowerCase() === key?.toLowerCase());
+  return picked.length > 0
+    ? picked.slice(0, 1)
+    : offered.filter(({ priority }) => priority === offered[0]!.priority);
+}
+
+/** The confirmation record holds an action's life. This shows it under ConvEngine's names. */
+export function noteLifecycle(turn: Turn, status: string): void {
+  const [action] = candidateActions(turn);
+  if (!action || !turn.settings['convengine.flow.action-lifecycle.enabled']) return;
+  const { shownTurn = null, expiresAt = null } = turn.run.confirmations.at(-1) ?? {};
+  const actionRef = `${action.bean}:${action.methods.join(',')}`;
+  turn.pass.signals.pending_action_runtime_status = status;
+  turn.pass.pendingActionRuntime = {
+    status,
+    action_key: action.key,
+    action_ref: actionRef,
+    created_turn: shownTurn,
+    expires_at_epoch_ms: expiresAt ?? -1,
+  };
+  turn.audit('PENDING_ACTION_LIFECYCLE', { event: status, status, actionKey: action.key, actionRef });
+}
+
+export const actionLifecycle: Step = {
+  name: 'ActionLifecycleStep',
+  run(turn) {
+    const decision = turn.pass.signals.policy_decision;
+    turn.run.actionKey = turn.pass.understanding.actionKey ?? turn.run.actionKey;
+    if (decision === 'EXECUTE_PENDING_ACTION') noteLifecycle(turn, 'IN_PROGRESS');
+    if (decision === 'REJECT_PENDING_ACTION') noteLifecycle(turn, 'REJECTED');
+  },
+};
+
+/** Runs the action that the user has just confirmed, or whose failure they ask to retry. */
+export const pendingAction: Step = {
+  name: 'PendingActionStep',
+  async run(turn) {
+    const { signals } = turn.pass;
+    const { policy_decision: policyDecision, routing_decision: routing } = signals;
+    const retried = routing === 'RETRY_IN_PLACE' && turn.run.stalled?.call?.kind !== 'tool';
+    if (signals.pending_action_result || !(retried || policyDecision.endsWith('_PENDING_ACTION'))) return;
+    const [action] = candidateActions(turn);
+    if (!action) return;
+    const details = {
+      policyDecision,
+      pendingActionRef: action.bean,
+      taskBean: action.bean,
+      taskMethods: action.methods,
+    };
+    const conclude = (status: 'EXECUTED' | 'REJECTED' | 'FAILED', reason: string | null = null): void => {
+      signals.pending_action_result = status;
+      turn.audit(`PENDING_ACTION_${status}`, { ...details, status, pendingActionResult: status, reason });
+    };
+    if (policyDecision === 'REJECT_PENDING_ACTION') return conclude('REJECTED');
+    if (signals.skip_pending_action_execution || !(retried || routing === 'PROCEED_CONFIRMED')) {
+      return void turn.audit('PENDING_ACTION_SKIPPED', { ...details, reason: 'NOT_PERMITTED' });
+    }
+    return await execute(turn, action, conclude);
+  },
+};
+
+async function execute(
+  turn: Turn,
+  { bean, methods, key }: PendingAction,
+  conclude: (status: 'EXECUTED' | 'FAILED', reason?: string) => void,
+): Promise<StepOutcome> {
+  for (const method of methods) {
+    const result = await callOnce(turn, taskCall(turn, `${bean}:${method}`, `action:${key}:${method}`));
+    if (result.kind === 'succeeded') continue;
+    conclude('FAILED', describeFault(result));
+    return answerFault(turn, result);
+  }
+  delete turn.run.stalled;
+  conclude('EXECUTED');
+  noteLifecycle(turn, 'EXECUTED');
+  // If no rule moves the run on, its response would ask the question again.
+  turn.pass.repair = {
+    text: turn.say('done'),
+    awaiting: 'nothing',
+    endsRun: true,
+    unlessLeft: turn.run.state,
+    unlessNamed: ['pending_action_result'],
+  };
+}

@@ -1,0 +1,15 @@
+import { doubtConfirmation } from '../confirmation.ts';
+import { stop, type Step } from '../step.ts';
+
+/** Ends the turn when the message matches a `ce_policy` row, before any model or rule sees it. */
+export const policyEnforcement: Step = {
+  name: 'PolicyEnforcementStep',
+  run(turn) {
+    const policy = turn.active.policies.find(({ matches }) => matches(turn.message.text));
+    if (!policy) return;
+    turn.audit('POLICY_BLOCK', { policyId: policy.id, ruleType: policy.type, pattern: policy.pattern });
+    turn.blocked = true;
+    doubtConfirmation(turn.run);
+    return stop(turn, policy.responseText);
+  },
+};

@@ -1,0 +1,92 @@
+import { printed } from '../expressions/scope.ts';
+import { readByModel } from '../interpret/model-reading.ts';
+import { readInRun } from '../interpret/situation.ts';
+import type { JsonObject } from '../json.ts';
+import type { Understanding } from '../pass.ts';
+import { runRules } from '../rules/run-rules.ts';
+import { storeValues } from '../slots.ts';
+import type { Step } from '../step.ts';
+import type { Turn } from '../turn.ts';
+
+type Offer = Pick<Understanding, 'values' | 'doubts'>;
+
+/** Fills the slots of the schema in force, from the message and from the caller's `inputParams`. */
+export const schemaExtraction: Step = {
+  name: 'SchemaExtractionStep',
+  async run(turn) {
+    const { schema, run, pass } = turn;
+    const first = pass.extractedFor === null;
+    if (!schema || schema.id === pass.extractedFor) return;
+    run.formId = pass.extractedFor = schema.id;
+    if (pass.signals.skip_schema_extraction && !pass.slotsChanged) return;
+
+    if (!pass.signals.skip_schema_extraction) {
+      turn.audit('SCHEMA_EXTRACTION_START', { schemaId: schema.id });
+      // The message is read once: an answer to one schema must not also fill the next.
+      const said = !first
+        ? { values: {}, doubts: [] }
+        : pass.opening
+          ? await readOpening(turn)
+          : pass.understanding;
+      const sent = fromCaller(turn);
+      const doubted = said.doubts.flatMap((doubt) => ('slot' in doubt ? [doubt.slot] : []));
+      for (const name of doubted) delete sent.values[name!];
+      await storeValues(turn, { ...sent.values, ...said.values }, [...said.doubts, ...sent.doubts]);
+    }
+    const { missing } = turn;
+    const status = {
+      schemaId: schema.id,
+      schemaComplete: missing.length === 0,
+      missingRequiredFields: missing,
+    };
+    turn.audit('SCHEMA_STATUS', { ...status, intentLocked: missing.length > 0, schemaJson: run.slots });
+    if (missing.length > 0) turn.audit('SCHEMA_INCOMPLETE', { schemaId: schema.id, missingFields: missing });
+    return await runRules(turn, 'POST_SCHEMA_EXTRACTION');
+  },
+};
+
+/** Audits the two facts about the schema that rules use to advance. It never moves the state. */
+export const autoAdvance: Step = {
+  name: 'AutoAdvanceStep',
+  run(turn) {
+    if (!turn.schema) return;
+    const hasAnySchemaValue = Object.keys(turn.run.slots).length > 0;
+    turn.audit('AUTO_ADVANCE_FACTS', { schemaComplete: turn.missing.length === 0, hasAnySchemaValue });
+  },
+};
+
+async function readOpening(turn: Turn): Promise<Offer> {
+  const reading = readInRun(turn, turn.pass.text, true);
+  const mode = turn.settings['convengine.flow.dialogue-act.resolute'];
+  if (!turn.input.hasModel || mode === 'REGEX_ONLY' || (reading.unread === '' && mode !== 'LLM_ONLY'))
+    return reading;
+  const model = await readByModel(turn, 'extract');
+  if (!model || model.confidence < turn.settings['AgentIntentResolver.MIN_CONFIDENCE']) return reading;
+  // Where code has a doubt, the model's guess does not settle it.
+  const doubted = reading.doubts.flatMap((doubt) => (doubt.kind === 'unplaced' ? [] : (doubt.slot ?? [])));
+  const values = Object.entries(model.values).filter(([name]) => !doubted.includes(name));
+  const doubts = [...reading.doubts.filter(({ kind }) => kind !== 'unplaced'), ...model.doubts];
+  return { values: { ...Object.fromEntries(values), ...reading.values }, doubts };
+}
+
+/** They fill empty slots. With no text, as from a submitted form, they replace values too. */
+function fromCaller(turn: Turn): Offer {
+  const submitted = turn.pass.text.trim() === '';
+  const given: JsonObject = { ...turn.state.params, ...turn.params, ...turn.run.params };
+  const offer: Offer = { values: {}, doubts: [] };
+  for (const { name, accept } of turn.form?.slots ?? []) {
+    if (!Object.hasOwn(given, name) || printed(given[name]).trim() === '') continue;
+    if (Object.hasOwn(turn.run.slots, name) && !(submitted && Object.hasOwn(turn.params, name))) continue;
+    const verdict = accept(given[name]!);
+    if (verdict.ok) offer.values[name] = verdict.value;
+    else if (submitted || turn.pass.opening) {
+      offer.doubts.push({
+        kind: 'invalid',
+        slot: name,
+        text: printed(given[name]),
+        expected: verdict.expected,
+      });
+    }
+  }
+  return offer;
+}

@@ -1,0 +1,86 @@
+import { answerFault, describeFault } from '../call-faults.ts';
+import { callOnce, type CallResult } from '../calls.ts';
+import { printed } from '../expressions/scope.ts';
+import { isObject, parseJson, type JsonObject } from '../json.ts';
+import { withSlots } from '../plans/bind-arguments.ts';
+import { runRules } from '../rules/run-rules.ts';
+import { covers } from '../scope-index.ts';
+import type { Step } from '../step.ts';
+import type { Turn } from '../turn.ts';
+
+/** Calls the one tool that a rule or hook has named in `tool_request`, with no model. */
+export const toolOrchestration: Step = {
+  name: 'ToolOrchestrationStep',
+  async run(turn) {
+    const { signals } = turn.pass;
+    const request = requestOf(turn);
+    signals.tool_request = null;
+    if (
+      !request ||
+      signals.skip_tool_execution ||
+      !turn.settings['convengine.flow.tool-orchestration.enabled']
+    )
+      return;
+
+    const code = printed(request.tool_code).trim();
+    const tool = turn.config.toolByCode.get(code.toLowerCase());
+    const named = { tool_code: tool?.code ?? code, tool_group: tool?.group ?? null };
+    let result: CallResult = {
+      kind: 'failed',
+      error: { code: 'SCOPE_MISMATCH', message: `No tool ${code} is in scope.` },
+    };
+    if (tool && covers(tool, turn.run)) {
+      const args = withSlots(turn, tool, isObject(request.args) ? request.args : {}, tool.safety !== 'read');
+      turn.audit('TOOL_ORCHESTRATION_REQUEST', { ...named, args });
+      turn.audit('TOOL_ORCHESTRATION_DISPATCH', { ...named, toolCode: tool.code, toolGroup: tool.group });
+      const call = {
+        kind: 'tool' as const,
+        name: tool.code,
+        step: `direct:${tool.code}`,
+        args,
+        uses: Object.keys(turn.run.slots),
+      };
+      result = await callOnce(turn, call);
+      if (result.kind === 'failed') turn.run.stalled ??= { call, outcome: 'failed' };
+    }
+    const progressText = report(turn, named, result);
+    if (result.kind === 'succeeded') delete turn.run.stalled;
+    const outcome = result.kind === 'succeeded' ? undefined : answerFault(turn, result, progressText);
+    return outcome ?? (await runRules(turn, 'POST_TOOL_EXECUTION'));
+  },
+};
+
+function requestOf({ pass, run }: Turn): JsonObject | undefined {
+  const { tool_request: given, routing_decision: routing } = pass.signals;
+  const failed = run.stalled?.call;
+  if (routing === 'RETRY_IN_PLACE' && failed?.step.startsWith('direct:') && !pass.failed) {
+    return { tool_code: failed.name, args: failed.args };
+  }
+  const request = typeof given === 'string' ? (parseJson(given) ?? { tool_code: given }) : given;
+  return isObject(request) ? request : undefined;
+}
+
+function report(turn: Turn, named: JsonObject, result: CallResult): string | undefined {
+  const succeeded = result.kind === 'succeeded';
+  const scopeMismatch = result.kind === 'failed' && result.error.code === 'SCOPE_MISMATCH';
+  const status = succeeded ? 'SUCCESS' : scopeMismatch ? 'SKIPPED_SCOPE_MISMATCH' : 'ERROR';
+  const value = succeeded ? result.result : null;
+  const error = succeeded ? null : describeFault(result);
+  turn.pass.signals.tool_status = status;
+  turn.pass.signals.tool_result = { status, ...named, result: value, error };
+  turn.pass.mcp.toolExecution = {
+    phase: 'POST_TOOL_EXECUTION',
+    finished: true,
+    status,
+    outcome: scopeMismatch ? 'SCOPE_MISMATCH' : status,
+    error: !succeeded,
+    scopeMismatch,
+    toolExecuted: succeeded,
+    toolCode: named.tool_code!,
+    toolGroup: named.tool_group!,
+    result: value,
+    errorMessage: error,
+  };
+  const stage = succeeded || scopeMismatch ? 'TOOL_ORCHESTRATION_RESULT' : 'TOOL_ORCHESTRATION_ERROR';
+  return turn.audit(stage, { status, ...named, toolResult: value, error }, { error: !succeeded });
+}

@@ -1,0 +1,18 @@
+import type { JsonObject } from './json.ts';
+import type { Call } from './state.ts';
+import type { Turn } from './turn.ts';
+
+/** A call to a pack's task, which is told where the conversation stands. */
+export function taskCall(turn: Turn, name: string, step: string, args: JsonObject = {}): Call {
+  const { intent, state, slots, params } = turn.run;
+  const where = { conversationId: turn.input.conversationId, intent, state, text: turn.pass.text };
+  const inputParams = { ...turn.state.params, ...turn.params, ...params };
+  return {
+    kind: 'task',
+    name,
+    step,
+    as: name.split(':')[0],
+    args: structuredClone({ ...where, slots, inputParams, args }),
+    uses: Object.keys(slots),
+  };
+}

@@ -1,0 +1,18 @@
+import { turnAccess } from './access.ts';
+import type { Transformer } from './extensions.ts';
+import { ANY, covers } from './scope-index.ts';
+import type { Turn } from './turn.ts';
+
+/** Passes the value through each transformer in scope, in order. */
+export async function transform<T>(turn: Turn, transformers: Transformer<T>[], value: T): Promise<T> {
+  let current = value;
+  for (const transformer of transformers) {
+    const scope = {
+      intent: transformer.intent?.toUpperCase() ?? ANY,
+      state: transformer.state?.toUpperCase() ?? ANY,
+    };
+    if (covers(scope, turn.run))
+      current = (await transformer.transform(current, turnAccess(turn))) ?? current;
+  }
+  return current;
+}

@@ -1,0 +1,135 @@
+import { isAudited } from './audit-filter.ts';
+import type { Config, Interaction, Schema } from './config.ts';
+import type { Payload } from './extensions.ts';
+import type { JsonObject } from './json.ts';
+import { Pass } from './pass.ts';
+import { reportProgress, type Emitter } from './progress.ts';
+import { ANY, type Scoped } from './scope-index.ts';
+import type { Settings } from './settings/settings.ts';
+import { ENGINE_KEYS } from './signals.ts';
+import { newConversation, type Call, type ConversationState, type FlowRun } from './state.ts';
+import type { Message, PastTurn, TurnHost, TurnInput } from './turn-contract.ts';
+import type { Form } from './understanding/form.ts';
+import { templateScope } from './view.ts';
+import type { Phrase } from './wording.ts';
+
+const NO_INTERACTION: Interaction = { mode: 'NORMAL', allows: [], contract: {} };
+
+/** One turn as it runs: its own copy of the conversation's state, and what the steps have found so far. */
+export class Turn {
+  readonly message: Message;
+  readonly number: number;
+  /** The active version, which decides policies, new runs and disabled tools. */
+  readonly active: Config;
+  /** The current run's version. */
+  config: Config;
+  state: ConversationState;
+  /** The caller's `inputParams`, less those that belong to the engine or to a rule. */
+  readonly params: JsonObject;
+  pass: Pass;
+  /** The pass whose run was put on the stack in this turn, and the question that it would have asked. */
+  interrupted: { pass: Pass; run: FlowRun; question?: Payload } | undefined;
+  /** Sentences that go before the response. */
+  readonly notices: string[] = [];
+  payload: Payload | undefined;
+  /** The run that ended in this turn, where the reply already speaks for the one that it had interrupted. */
+  finished: Scoped | undefined;
+  blocked = false;
+  step = '';
+  modelCalls = 0;
+  /** The writes that were sent, or may have been. */
+  readonly writes: Call[] = [];
+  recalled: PastTurn[] = [];
+  private readonly counts = new Map<string, number>();
+
+  constructor(
+    readonly input: TurnInput,
+    readonly host: TurnHost,
+  ) {
+    this.message = input.message;
+    this.number = input.number;
+    this.config = this.active = input.config;
+    this.state = input.state
+      ? (JSON.parse(JSON.stringify(input.state)) as ConversationState)
+      : newConversation(input.config.version);
+    this.pass = new Pass(input.message.text);
+    this.pass.startState = this.run.state;
+    const given = Object.entries(input.message.inputParams ?? {});
+    this.params = Object.fromEntries(
+      given.filter(([key]) => !ENGINE_KEYS.has(key) && !this.active.ruleParams.has(key)),
+    );
+  }
+
+  get run(): FlowRun {
+    return this.state.run;
+  }
+
+  get settings(): Settings {
+    return this.config.settings;
+  }
+
+  get timeZone(): string {
+    return this.message.timeZone ?? this.settings['turnkeep.time-zone'];
+  }
+
+  /** The state's own schema, else its intent's, else the one that this run last had. */
+  get schema(): Schema | undefined {
+    const { intent, state, formId } = this.run;
+    const { schemas, schemaById } = this.config;
+    return schemas.at(intent, state)[0] ?? schemas.at(intent, ANY)[0] ?? schemaById.get(formId ?? NaN);
+  }
+
+  get form(): Form | undefined {
+    return this.schema?.form;
+  }
+
+  /** The required slots that are empty; after those, optional ones marked `x-ask`, until given or skipped. */
+  get missing(): string[] {
+    const { form, run } = this;
+    if (!form) return [];
+    const required = form.missing(run.slots);
+    if (required.length > 0) return required;
+    const offered = form.slots.filter(({ schema }) => schema['x-ask'] === true).map(({ name }) => name);
+    return offered
+      .filter((name) => !Object.hasOwn(run.slots, name) && !run.skipped.includes(name))
+      .slice(0, 1);
+  }
+
+  get interaction(): Interaction {
+    return (
+      this.config.prompts.inForce(this.run).find((row) => row.interaction)?.interaction ?? NO_INTERACTION
+    );
+  }
+
+  /** `name`, then `name#2` and so on: the same in every re-run of this turn. */
+  uniqueKey(name: string): string {
+    const count = (this.counts.get(name) ?? 0) + 1;
+    this.counts.set(name, count);
+    return count === 1 ? name : `${name}#${count}`;
+  }
+
+  /** Records an event, and gives the text of the `ce_verbose` row for it, if there is one. */
+  audit(stage: string, payload: JsonObject = {}, emitter?: Emitter): string | undefined {
+    if (isAudited(this.active.settings, stage)) this.record(stage, payload);
+    return reportProgress(this, { source: this.step, determinant: stage, ...emitter }, payload);
+  }
+
+  record(stage: string, details: JsonObject): void {
+    const { intent, state } = this.run;
+    // Copied, because the events are stored later, when the state that they point into has moved on.
+    const payload = JSON.parse(JSON.stringify({ intent, state, ...details })) as JsonObject;
+    if (this.active.settings['convengine.audit.persist-meta']) {
+      const { conversationId, now } = this.input;
+      payload._meta = { stage, conversationId, emittedAt: new Date(now).toISOString(), intent, state };
+    }
+    this.host.log.events.push({ stage, step: this.step, payload });
+  }
+
+  say(phrase: Phrase, values: JsonObject = {}): string {
+    return this.config.wording[phrase].render(templateScope(this, values));
+  }
+
+  notice(phrase: Phrase, values?: JsonObject): void {
+    this.notices.push(this.say(phrase, values));
+  }
+}

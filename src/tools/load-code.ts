@@ -1,0 +1,113 @@
+import { statSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { suggest } from '../config-repo/findings.ts';
+import type { Pack } from '../config-repo/packs/pack.ts';
+import type { Extensions } from '../engine/extensions.ts';
+import { isObject, type JsonObject } from '../engine/json.ts';
+import { pipelineOf } from '../engine/pipeline.ts';
+import { messageOf } from '../engine/turn-error.ts';
+import type { ModelClient } from '../model/model-client.ts';
+import type { Handler, PackCode, Task } from './pack-code.ts';
+
+const PARTS: (keyof PackCode)[] = [
+  'tasks',
+  'tools',
+  'toolGroups',
+  'containers',
+  'hooks',
+  'steps',
+  'responseTransformers',
+  'containerTransformers',
+  'memoryStore',
+  'model',
+  'start',
+];
+
+/** The code of all packs together. */
+export interface Code {
+  extensions: Extensions;
+  tasks: Map<string, Task>;
+  /** Codes and groups are in lower case. */
+  tools: Map<string, Handler<JsonObject>>;
+  toolGroups: Map<string, Handler<JsonObject>>;
+  model: ModelClient | undefined;
+}
+
+export async function importCode({ extensions: file }: Pack): Promise<PackCode> {
+  if (!file) return {};
+  try {
+    // The time is in the address so that an edited file is imported afresh.
+    const module = (await import(`${pathToFileURL(file).href}?saved=${statSync(file).mtimeMs}`)) as {
+      default?: unknown;
+    };
+    // Outside an ES module package the file is compiled to CommonJS, which wraps its default once more.
+    const code = isObject(module.default) ? (module.default.default ?? module.default) : undefined;
+    if (!isObject(code)) throw new Error('it must export an object by default.');
+    const stray = Object.keys(code).find((key) => !PARTS.includes(key as keyof PackCode));
+    if (stray) throw new Error(`there is no extension point ${stray}.${suggest(stray, PARTS)}`);
+    return code;
+  } catch (error) {
+    throw new Error(`${file}: ${messageOf(error)}`, { cause: error });
+  }
+}
+
+export function joinCode(codes: PackCode[]): Code {
+  const tasks = unique('task', codes.flatMap(tasksOf));
+  const policies = [...tasks].map(
+    ([name, { safety = 'once', needsConfirmation = true, timeoutMs, retry }]) =>
+      [
+        name,
+        { safety, needsConfirmation, ...(timeoutMs && { timeoutMs }), ...(retry && { retry }) },
+      ] as const,
+  );
+  const extensions: Extensions = {
+    tasks: new Map(policies),
+    hooks: codes.flatMap((code) => code.hooks ?? []),
+    steps: codes.flatMap((code) => code.steps ?? []),
+    responseTransformers: codes.flatMap((code) => code.responseTransformers ?? []),
+    containerTransformers: codes.flatMap((code) => code.containerTransformers ?? []),
+  };
+  pipelineOf(extensions);
+  const handlers = (part: 'tools' | 'toolGroups'): Map<string, Handler<JsonObject>> =>
+    unique(
+      'handler',
+      codes.flatMap((code) =>
+        Object.entries(code[part] ?? {}).map(([name, run]): [string, Handler<JsonObject>] => [
+          name.toLowerCase(),
+          run,
+        ]),
+      ),
+    );
+  const models = unique(
+    'extension',
+    codes.flatMap(({ model }) => (model ? [['model', model]] : [])),
+  );
+  return {
+    extensions,
+    tasks,
+    tools: handlers('tools'),
+    toolGroups: handlers('toolGroups'),
+    model: models.get('model'),
+  };
+}
+
+function tasksOf({ tasks = {}, containers = {}, memoryStore }: PackCode): [string, Task][] {
+  const stray = Object.keys(tasks).find((name) => typeof tasks[name]?.run !== 'function');
+  if (stray) throw new Error(`The task ${stray} must be an object with a run function.`);
+  const reads = {
+    ...Object.fromEntries(Object.entries(containers).map(([name, run]) => [`container:${name}`, run])),
+  };
+  // Writing a summary again only replaces it, so it is as safe to repeat as a read.
+  if (memoryStore)
+    Object.assign(reads, { 'memory:read': memoryStore.read, 'memory:write': memoryStore.write });
+  return [
+    ...Object.entries(tasks),
+    ...Object.entries(reads).map(([name, run]): [string, Task] => [name, { safety: 'read', run }]),
+  ];
+}
+
+function unique<T>(what: string, entries: [string, T][]): Map<string, T> {
+  const twice = entries.find(([name], index) => entries.findIndex(([other]) => other === name) < index);
+  if (twice) throw new Error(`Two packs define the ${what} ${twice[0]}.`);
+  return new Map(entries);
+}
