@@ -1,17 +1,20 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { afterAll } from 'vitest';
 import { compileConfig } from '../../src/config-repo/compile-config.ts';
 import { loadPacks } from '../../src/config-repo/load-packs.ts';
 import { InMemoryConversation } from '../../src/engine/drivers/in-memory.ts';
 import { EffectError } from '../../src/engine/effects.ts';
 import { joinCode } from '../../src/tools/load-code.ts';
 
-/** A folder with these files, removed after the test. */
+const folders = [];
+afterAll(() => folders.forEach((dir) => rmSync(dir, { recursive: true, force: true })));
+
+/** A folder with these files, removed after the tests. */
 export function writePack(files) {
   const dir = mkdtempSync(join(tmpdir(), 'turnkeep-pack-'));
-  onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
+  folders.push(dir);
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(dir, name)), { recursive: true });
     writeFileSync(
