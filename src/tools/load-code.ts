@@ -37,7 +37,9 @@ export async function importCode({ extensions: file }: Pack): Promise<PackCode> 
   if (!file) return {};
   try {
     // The time is in the address so that an edited file is imported afresh.
-    const module = (await import(`${pathToFileURL(file).href}?saved=${statSync(file).mtimeMs}`)) as {
+    const module = (await import(
+      `${pathToFileURL(file).href}?saved=${Math.trunc(statSync(file).mtimeMs)}`
+    )) as {
       default?: unknown;
     };
     // Outside an ES module package the file is compiled to CommonJS, which wraps its default once more.
