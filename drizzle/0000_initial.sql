@@ -229,6 +229,7 @@ CREATE TABLE "ce_conversation" (
 	"turn" integer DEFAULT 0 NOT NULL,
 	"revision" integer DEFAULT 0 NOT NULL,
 	"state_json" json,
+	"digest" json,
 	"wake_at" timestamp with time zone
 );
 --> statement-breakpoint
@@ -239,7 +240,8 @@ CREATE TABLE "ce_conversation_history" (
 	"assistant_output" jsonb,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	"modified_at" timestamp with time zone DEFAULT now() NOT NULL,
-	"turn" integer NOT NULL
+	"turn" integer NOT NULL,
+	"words" "tsvector" GENERATED ALWAYS AS (to_tsvector('english', left(user_input || ' ' || coalesce(assistant_output ->> 'value', ''), 40000))) STORED
 );
 --> statement-breakpoint
 CREATE TABLE "ce_effect" (

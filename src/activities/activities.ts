@@ -2,6 +2,7 @@ import { Context } from '@temporalio/activity';
 import { driverError } from '../store/outages.ts';
 import type { Activities, EffectCall } from '../workflows/messages.ts';
 import { advanceTurn } from './advance-turn.ts';
+import { runAfterwards } from './run-afterwards.ts';
 import { runEffect } from './run-effect.ts';
 import type { Services } from './services.ts';
 
@@ -14,6 +15,7 @@ export function createActivities(services: Services): Activities {
     callModel: effect,
     callTool: effect,
     runTask: effect,
+    runAfterwards: (call) => heartbeating((cancelled) => runAfterwards(services, call, cancelled)),
   };
 }
 

@@ -45,7 +45,14 @@ export async function advanceTurn(services: Services, input: AdvanceInput): Prom
       const { reply, wakeAt } = saved.result;
       const { intent, state } = reply;
       const standing = { intent, state, turn: loaded.open.number, lastReply: shown(reply) };
-      return { done: saved.waiting === 0, wakeAt, standing, rejected };
+      const { waiting, afterwards } = saved;
+      return {
+        done: waiting === 0,
+        wakeAt,
+        standing,
+        rejected,
+        ...(afterwards.length > 0 && { afterwards }),
+      };
     }
   }
 }

@@ -3,7 +3,8 @@ import type { Outcome } from '../engine/effects.ts';
 import { failedTurn } from '../engine/failed-turn.ts';
 import { storable, type Json } from '../engine/json.ts';
 import type { TurnInput, TurnLog, TurnResult } from '../engine/turn-contract.ts';
-import { recentTurns, type Loaded, type OpenTurn, type Pin, type Timings } from '../store/load-turn.ts';
+import { recentTurns, searchTurns } from '../store/history.ts';
+import type { Loaded, OpenTurn, Pin, Timings } from '../store/load-turn.ts';
 import { driverError, isOutage } from '../store/outages.ts';
 import type { Progress } from '../store/save-turn.ts';
 import type { EffectReport } from '../workflows/messages.ts';
@@ -16,7 +17,12 @@ export type Taken = Loaded & { open: OpenTurn; startedAt: number; loadMs: number
 /** Runs the engine over the turn's journal and saves how far it got. Only an outage is thrown. */
 export async function runOpenTurn(services: Services, taken: Taken, reports: EffectReport[]): Promise<Saved> {
   const { conversationId, revision, open } = taken;
-  const pin = open.pin ?? { version: taken.activeVersion, now: taken.startedAt, hasModel: !!services.model };
+  const pin = open.pin ?? {
+    version: taken.activeVersion,
+    now: taken.startedAt,
+    hasModel: !!services.model,
+    digest: taken.digest,
+  };
   const journal = open.journal ?? { entries: {} };
   const start: Progress = {
     conversationId,
@@ -39,6 +45,8 @@ export async function runOpenTurn(services: Services, taken: Taken, reports: Eff
       archive: {
         config: (version) => services.configs.get(version),
         recentTurns: (afterTurn, limit) => recentTurns(services.database, conversationId, afterTurn, limit),
+        searchTurns: (text, afterTurn, limit) =>
+          searchTurns(services.database, conversationId, text, afterTurn, limit),
       },
     });
     const progress = withLog(start, run.log);
@@ -85,6 +93,7 @@ async function inputOf({ configs }: Services, taken: Taken, pin: Pin, version: n
     number: open.number,
     now: pin.now,
     hasModel: pin.hasModel,
+    digest: pin.digest,
     config: await configs.get(version),
     message: { ...content, id: messageId, seenTurn, ...(inputParams && { inputParams }) },
   };

@@ -29,7 +29,11 @@ export async function runEffect(
   }
 }
 
-async function attempt(services: Services, effect: PendingEffect, cancelled: AbortSignal): Promise<Outcome> {
+export async function attempt(
+  services: Services,
+  effect: PendingEffect,
+  cancelled: AbortSignal,
+): Promise<Outcome> {
   const { request } = effect;
   if (request.kind === 'model') return await attemptModel(services, effect, request, cancelled);
   const write = writeIn(effect);
@@ -37,7 +41,7 @@ async function attempt(services: Services, effect: PendingEffect, cancelled: Abo
   return { kind: 'succeeded', result: storable(await services.toolbox.call(request, cancelled)) };
 }
 
-function forTemporal({ failure, verdict }: EffectError, retry: RetryPolicy): ApplicationFailure {
+export function forTemporal({ failure, verdict }: EffectError, retry: RetryPolicy): ApplicationFailure {
   const retryAfterMs = Math.ceil(verdict.retryAfterMs ?? 0);
   const message = storableText(failure.message.slice(0, MESSAGE_CHARACTERS));
   return ApplicationFailure.create({

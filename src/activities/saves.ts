@@ -1,3 +1,5 @@
+import { lostTurn } from '../engine/drivers/durable.ts';
+import type { EffectRequest } from '../engine/effects.ts';
 import { failedTurn } from '../engine/failed-turn.ts';
 import type { ConversationState } from '../engine/state.ts';
 import type { TurnResult } from '../engine/turn-contract.ts';
@@ -12,22 +14,13 @@ const SUMMARY_CHARACTERS = 100;
 
 export type Saved =
   | { kind: 'suspended'; effects: EffectRef[] }
-  | { kind: 'committed'; result: TurnResult; waiting: number }
+  | { kind: 'committed'; result: TurnResult; waiting: number; afterwards: EffectRef[] }
   | { kind: 'overtaken' };
 
 export async function suspend({ database }: Services, progress: Progress, pending: string[]): Promise<Saved> {
   if (!(await suspendTurn(database, progress))) return { kind: 'overtaken' };
   ring(database, progress.conversationId, progress.turn.number - 1);
-  const effects = pending.map((key) => {
-    const { kind, name, retry } = progress.journal.entries[key]!.request;
-    return {
-      kind,
-      key,
-      retry,
-      messageId: progress.turn.messageId,
-      summary: name.slice(0, SUMMARY_CHARACTERS),
-    };
-  });
+  const effects = pending.map((key) => referTo(progress, key, progress.journal.entries[key]!.request));
   return { kind: 'suspended', effects };
 }
 
@@ -35,7 +28,15 @@ export async function commit({ database }: Services, progress: Progress, result:
   const waiting = await commitTurn(database, progress, result);
   if (waiting === undefined) return { kind: 'overtaken' };
   ring(database, progress.conversationId, progress.turn.number);
-  return { kind: 'committed', result, waiting };
+  const afterwards = (result.afterwards ?? []).map((request, index): EffectRef => ({
+    ...referTo(progress, `${index}`, request),
+    kind: 'afterwards',
+  }));
+  return { kind: 'committed', result, waiting, afterwards };
+}
+
+function referTo({ turn }: Progress, key: string, { kind, name, retry }: EffectRequest): EffectRef {
+  return { kind, key, retry, messageId: turn.messageId, summary: name.slice(0, SUMMARY_CHARACTERS) };
 }
 
 /** After a write, the turn's own state and words are the true ones, so they are kept if they can be stored. */
@@ -46,11 +47,10 @@ export async function salvage(
   finished?: TurnResult,
 ): Promise<Saved> {
   const message = "The turn could not be run or saved. The worker's log says why.";
-  const failure = (state: ConversationState | null): TurnResult =>
-    failedTurn(state, 'CONVERSATION_PERSIST_FAILED', message);
+  const code = 'CONVERSATION_PERSIST_FAILED';
   const wrote = Object.values(start.journal.entries).some(({ request }) => 'writeKey' in request);
   if (finished && wrote) {
-    const result = failure(finished.state);
+    const result = failedTurn(finished.state, code, message);
     result.reply.payload = finished.reply.payload;
     try {
       return await commitFailure(services, start, result);
@@ -58,7 +58,8 @@ export async function salvage(
       if (isOutage(error)) throw error;
     }
   }
-  return await commitFailure(services, start, failure(before));
+  const turn = { state: before, number: start.turn.number };
+  return await commitFailure(services, start, lostTurn(turn, start.journal.entries, code, message));
 }
 
 export function commitFailure(services: Services, start: Progress, result: TurnResult): Promise<Saved> {

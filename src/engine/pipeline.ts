@@ -13,7 +13,7 @@ import { guardrail } from './steps/guardrail.ts';
 import { intentResolution } from './steps/intent-resolution.ts';
 import { interactionPolicy } from './steps/interaction-policy.ts';
 import { mcpTool } from './steps/mcp-tool.ts';
-import { memory } from './steps/memory.ts';
+import { memory, memoryRecall } from './steps/memory.ts';
 import { actionLifecycle, pendingAction } from './steps/pending-action.ts';
 import { policyEnforcement } from './steps/policy-enforcement.ts';
 import { resetConversation, resetResolvedIntent } from './steps/reset-conversation.ts';
@@ -31,6 +31,7 @@ const STEPS: Step[] = [
   resetConversation,
   auditUserInput,
   policyEnforcement,
+  memoryRecall,
   dialogueAct,
   interactionPolicy,
   actionLifecycle,

@@ -1,4 +1,5 @@
 /** Authors' regular expressions. RE2 runs in linear time, so no message can make one hang. */
+import { LRUCache } from 'lru-cache';
 import { RE2JS, RE2Set } from 're2js';
 import { messageOf } from './turn-error.ts';
 
@@ -26,6 +27,14 @@ export function compileRegexSet(patterns: string[]): (text: string) => number[] 
   for (const pattern of patterns) set.add(pattern);
   set.compile();
   return (text) => set.match(text).sort((a, b) => a - b);
+}
+
+const compiled = new LRUCache<string, RE2JS>({ max: 200, memoMethod: (pattern) => RE2JS.compile(pattern, FLAGS) });
+
+/** The first match in the text, or its first group if the pattern has one. */
+export function firstMatch(pattern: string, text: string): string | null {
+  const matcher = compiled.memo(pattern).matcher(text);
+  return matcher.find() ? matcher.group(Math.min(matcher.groupCount(), 1)) : null;
 }
 
 export function quoteRegex(text: string): string {

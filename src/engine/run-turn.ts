@@ -36,6 +36,7 @@ function resultOf(turn: Turn): TurnResult {
     status: turn.blocked ? 'BLOCKED' : 'RUNNING',
     inputParams: state.params,
     wakeAt: null,
+    afterwards: turn.afterwards,
     reply: {
       success: true,
       intent: run.intent,
@@ -100,5 +101,6 @@ function marked(archive: Archive): Archive {
   return {
     config: (version) => archive.config(version).catch(mark),
     recentTurns: (afterTurn, limit) => archive.recentTurns(afterTurn, limit).catch(mark),
+    searchTurns: (text, afterTurn, limit) => archive.searchTurns(text, afterTurn, limit).catch(mark),
   };
 }

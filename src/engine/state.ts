@@ -1,6 +1,7 @@
 /** What is stored between turns. */
 import type { Json, JsonObject } from './json.ts';
 import { UNKNOWN, type Scoped } from './scope-index.ts';
+import type { Digest } from './turn-contract.ts';
 import type { Situation } from './understanding/reading.ts';
 
 export interface ConversationState {
@@ -98,6 +99,10 @@ export type Clarification =
 
 export interface Memory {
   summary: string;
+  /** The latest exchanges, as the summary quotes them. */
+  recent: string[];
+  digest?: Digest;
+  digestAskedAt?: number;
   /** The turn of the last reset. Nothing up to it is recalled or shown to a model. */
   since: number;
 }
@@ -132,6 +137,6 @@ export function newConversation(version: number, since = 0): ConversationState {
     stack: [],
     params: {},
     lastReply: '',
-    memory: { summary: '', since },
+    memory: { summary: '', recent: [], since },
   };
 }

@@ -1,5 +1,5 @@
 import type { Config } from './config.ts';
-import type { Effects } from './effects.ts';
+import type { EffectRequest, Effects } from './effects.ts';
 import type { Extensions } from './extensions.ts';
 import type { Json, JsonObject } from './json.ts';
 import type { ConversationState } from './state.ts';
@@ -31,6 +31,14 @@ export interface TurnInput {
   /** The active version when the turn began. */
   config: Config;
   hasModel: boolean;
+  /** The latest answer to a `summarise` request. */
+  digest?: Digest | null;
+}
+
+/** The model's summary of the conversation, up to and including a turn. */
+export interface Digest {
+  through: number;
+  text: string;
 }
 
 export interface PastTurn {
@@ -44,6 +52,8 @@ export interface Archive {
   config(version: number): Promise<Config>;
   /** Up to `limit` of the latest turns after `afterTurn`, newest first. */
   recentTurns(afterTurn: number, limit: number): Promise<PastTurn[]>;
+  /** Likewise, but those that best match the text, best first. */
+  searchTurns(text: string, afterTurn: number, limit: number): Promise<PastTurn[]>;
 }
 
 export interface TurnHost {
@@ -96,4 +106,6 @@ export interface TurnResult {
   inputParams: JsonObject;
   /** When the conversation must be woken with no message, in epoch milliseconds. */
   wakeAt: number | null;
+  /** Effects that no reply waits for, to be tried after the commit. A model's answer is the new digest. */
+  afterwards?: EffectRequest[];
 }

@@ -1,5 +1,6 @@
 import { isAudited } from './audit-filter.ts';
 import type { Config, Interaction, Schema } from './config.ts';
+import type { EffectRequest } from './effects.ts';
 import type { Payload } from './extensions.ts';
 import type { JsonObject } from './json.ts';
 import { Pass } from './pass.ts';
@@ -39,7 +40,10 @@ export class Turn {
   modelCalls = 0;
   /** The writes that were sent, or may have been. */
   readonly writes: Call[] = [];
+  /** The rules that have made their call. The steps can repeat within a turn, and a rule's call does not. */
+  readonly spentRules = new Set<number>();
   recalled: PastTurn[] = [];
+  readonly afterwards: EffectRequest[] = [];
   private readonly counts = new Map<string, number>();
 
   constructor(

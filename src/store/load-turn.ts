@@ -2,7 +2,7 @@ import type { Journal } from '../engine/drivers/durable.ts';
 import type { EffectRequest } from '../engine/effects.ts';
 import type { JsonObject } from '../engine/json.ts';
 import type { ConversationState } from '../engine/state.ts';
-import type { PastTurn, Reply, StepTiming } from '../engine/turn-contract.ts';
+import type { Digest, Reply, StepTiming } from '../engine/turn-contract.ts';
 import type { Database } from './database.ts';
 import type { MessageContent } from './inbox.ts';
 import { jsonText } from './json-text.ts';
@@ -12,6 +12,7 @@ export interface Pin {
   version: number | null;
   now: number;
   hasModel: boolean;
+  digest: Digest | null;
 }
 
 export interface Timings {
@@ -44,6 +45,7 @@ export interface Loaded {
   intent: string;
   stateCode: string;
   state: ConversationState | null;
+  digest: Digest | null;
   wakeAt: number | null;
   activeVersion: number | null;
   lastReply: Reply | null;
@@ -55,7 +57,8 @@ export interface Loaded {
 
 const LOAD = `
   select c.conversation_id as "conversationId", nonce, revision, c.turn, intent_code as intent,
-    state_code as "stateCode", state_json as state, (extract(epoch from wake_at) * 1000)::float8 as "wakeAt",
+    state_code as "stateCode", state_json as state, digest,
+    (extract(epoch from wake_at) * 1000)::float8 as "wakeAt",
     (select version from ce_config_active) as "activeVersion",
     (select reply from ce_inbox where conversation_id = $1 and turn = c.turn) as "lastReply",
     (select json_build_object('messageId', message_id, 'number', turn, 'seenTurn', seen_turn,
@@ -98,16 +101,16 @@ export async function loadPendingEffect(
   return { conversationId, turn: row.turn, request: row.entry.request };
 }
 
-export function recentTurns(
+export async function loadAfterwards(
   database: Database,
   conversationId: string,
-  afterTurn: number,
-  limit: number,
-): Promise<PastTurn[]> {
-  return database.query<PastTurn>(
-    `select turn, user_input as "user", i.reply -> 'payload' ->> 'value' as assistant
-     from ce_conversation_history join ce_inbox i using (conversation_id, turn)
-     where conversation_id = $1 and turn > $2 order by turn desc limit $3`,
-    [conversationId, afterTurn, limit],
+  messageId: string,
+  index: number,
+): Promise<PendingEffect | undefined> {
+  const [row] = await database.query<{ turn: number; request: EffectRequest | null }>(
+    `select turn, journal -> 'afterwards' -> $3::int as request from ce_inbox
+     where conversation_id = $1 and message_id = $2`,
+    [conversationId, messageId, index],
   );
+  return row?.request ? { conversationId, turn: row.turn, request: row.request } : undefined;
 }

@@ -4,6 +4,7 @@ import {
   bigserial,
   boolean,
   check,
+  customType,
   index,
   integer,
   numeric,
@@ -18,6 +19,7 @@ import {
 import { json, jsonb } from './json-columns.ts';
 
 const id = () => bigserial({ mode: 'number' }).primaryKey();
+const tsvector = customType<{ data: string }>({ dataType: () => 'tsvector' });
 const instant = () => timestamp({ withTimezone: true });
 const now = () => instant().notNull().defaultNow();
 const counter = () => integer().notNull().default(0);
@@ -49,6 +51,8 @@ export const ceConversation = pgTable('ce_conversation', {
   revision: counter(),
   /** The engine's state. The columns above show parts of it, and are never read back. */
   state_json: json(),
+  /** The model's summary of earlier turns, which arrives between turns. */
+  digest: json(),
   wake_at: instant(),
 });
 
@@ -62,6 +66,10 @@ export const ceConversationHistory = pgTable(
     created_at: now(),
     modified_at: now(),
     turn: integer().notNull(),
+    /** For recall. A search stays within one conversation, so it needs no index of its own. */
+    words: tsvector().generatedAlwaysAs(
+      sql`to_tsvector('english', left(user_input || ' ' || coalesce(assistant_output ->> 'value', ''), 40000))`,
+    ),
   },
   (table) => [uniqueIndex('ce_conversation_history_turn').on(table.conversation_id, table.turn)],
 );

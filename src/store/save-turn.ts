@@ -5,6 +5,7 @@ import type { AuditEvent, Reply, TurnResult } from '../engine/turn-contract.ts';
 import type { Database, Parameter } from './database.ts';
 import { jsonText } from './json-text.ts';
 import type { OpenTurn, Pin, Timings } from './load-turn.ts';
+import { withoutCallerParams } from './stored-request.ts';
 
 export interface Progress {
   conversationId: string;
@@ -64,7 +65,7 @@ export async function commitTurn(
   const { reply } = result;
   const kept = Object.entries(inputParams ?? {}).filter(([key]) => Object.hasOwn(result.inputParams, key));
   const [row] = await database.query<{ accepted: number }>(COMMIT, [
-    ...progressParameters(progress),
+    ...progressParameters({ ...progress, journal: lastingJournal(progress.journal, result) }),
     result.status,
     storableText(reply.intent),
     storableText(reply.state),
@@ -79,6 +80,16 @@ export async function commitTurn(
     reply.success && result.status !== 'BLOCKED' && content.text.trim() !== '',
   ]);
   return row && row.accepted - number;
+}
+
+function lastingJournal({ entries }: Journal, { afterwards = [] }: TurnResult): Journal {
+  const kept = Object.entries(entries).map(
+    ([key, entry]) => [key, { ...entry, request: withoutCallerParams(entry.request) }] as const,
+  );
+  return {
+    entries: Object.fromEntries(kept),
+    ...(afterwards.length > 0 && { afterwards: afterwards.map(withoutCallerParams) }),
+  };
 }
 
 function progressParameters(progress: Progress): Parameter[] {

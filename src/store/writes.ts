@@ -4,6 +4,7 @@ import type { Json } from '../engine/json.ts';
 import type { Database, Parameter } from './database.ts';
 import { jsonText } from './json-text.ts';
 import { isUniqueViolation } from './outages.ts';
+import { withoutCallerParams } from './stored-request.ts';
 
 export interface Write {
   conversationId: string;
@@ -110,5 +111,12 @@ export async function closeWrite(database: Database, write: Write): Promise<Writ
 }
 
 function identity({ conversationId, key, turn, request }: Write): Parameter[] {
-  return [conversationId, key, turn, request.name, request.safety, jsonText(request.args)];
+  return [
+    conversationId,
+    key,
+    turn,
+    request.name,
+    request.safety,
+    jsonText(withoutCallerParams(request).args),
+  ];
 }

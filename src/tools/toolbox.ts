@@ -3,6 +3,9 @@ import { EffectError, RESULT_LIMIT_BYTES, type TaskRequest, type ToolRequest } f
 import type { Extensions } from '../engine/extensions.ts';
 import type { Json } from '../engine/json.ts';
 import type { ModelClient } from '../model/model-client.ts';
+import { Connections } from './connections.ts';
+import { mapResult } from './result-mapping.ts';
+import { callSql } from './sql-call.ts';
 import { notSent, tooLarge } from './failures.ts';
 import { callHttp } from './http-call.ts';
 import { importCode, joinCode, type Code } from './load-code.ts';
@@ -18,8 +21,6 @@ export interface Toolbox {
   call(request: ToolRequest | TaskRequest, signal: AbortSignal): Promise<Json>;
   close(): Promise<void>;
 }
-
-type BaseUrls = Map<string, string | undefined>;
 
 export async function openToolbox(
   packs: Pack[],
@@ -37,26 +38,33 @@ export async function openToolbox(
     await close();
     throw error;
   }
-  const baseUrls: BaseUrls = new Map(
-    packs.flatMap(({ name: pack, connections }, index) =>
-      Object.entries(connections).map(([name, { baseUrl, baseUrlEnv = '' }]) => [
-        `${pack}/${name}`,
-        started[index]?.env?.[baseUrlEnv] || env[baseUrlEnv] || baseUrl,
-      ]),
-    ),
+  const connections = new Connections(
+    packs,
+    started.map((own) => ({ ...env, ...own?.env })),
   );
   return {
     extensions: code.extensions,
     model: code.model,
-    close,
-    call: (request, signal) =>
-      withinLimits(request, signal, (bounded) => dispatch(code, baseUrls, request, bounded)),
+    async close() {
+      await connections.close();
+      await close();
+    },
+    async call(request, signal) {
+      const result = await withinLimits(request, signal, (bounded) =>
+        dispatch(code, connections, request, bounded),
+      );
+      return request.kind === 'tool' ? mapResult(result, targetOf(request).mapping) : result;
+    },
   };
+}
+
+function targetOf({ target }: ToolRequest): Target {
+  return target as unknown as Target;
 }
 
 async function dispatch(
   code: Code,
-  baseUrls: BaseUrls,
+  connections: Connections,
   request: ToolRequest | TaskRequest,
   signal: AbortSignal,
 ): Promise<Json | void> {
@@ -67,19 +75,20 @@ async function dispatch(
     if (!task) throw notSent('NOT_REGISTERED', `No pack of this worker defines the task ${name}.`);
     return await task.run(args as unknown as TaskInput, context);
   }
-  const target = request.target as unknown as Target;
-  const handler =
-    code.tools.get(name.toLowerCase()) ??
-    (target.type === 'handler' && code.toolGroups.get(target.group.toLowerCase()));
-  if (handler) return await handler(args, context);
-  if (target.type === 'handler')
-    throw notSent('NOT_REGISTERED', `No pack of this worker has a handler for ${name}.`);
-  const bare = (full: string): string => full.slice(full.indexOf('/') + 1);
-  const alike = [...baseUrls.keys()].filter((known) => bare(known) === bare(target.connection));
-  const baseUrl = baseUrls.get(alike.length === 1 ? alike[0]! : target.connection);
-  if (!baseUrl)
-    throw notSent('NO_CONNECTION', `This worker has no base URL for the connection ${target.connection}.`);
-  return await callHttp(baseUrl, target, request, signal);
+  const target = targetOf(request);
+  const own = code.tools.get(name.toLowerCase());
+  if (own) return await own(args, context);
+  switch (target.type) {
+    case 'http':
+      return await callHttp(connections.baseUrl(target.connection), target, request, signal);
+    case 'sql':
+      return await callSql(connections.database(target.connection), target, request, signal);
+    case 'handler': {
+      const handler = code.toolGroups.get(target.group.toLowerCase());
+      if (!handler) throw notSent('NOT_REGISTERED', `No pack of this worker has a handler for ${name}.`);
+      return await handler(args, context);
+    }
+  }
 }
 
 /** The timeout holds even for a handler that ignores its signal. */

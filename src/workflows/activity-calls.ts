@@ -10,7 +10,12 @@ import type { Activities, Advance, AdvanceInput, EffectRef, EffectReport } from 
 
 /** Heartbeats find a dead worker. An attempt bounds its own call, and may wait out a database outage. */
 const WATCHED = { heartbeatTimeout: '5s', startToCloseTimeout: '1 day' } as const;
-const ACTIVITY = { model: 'callModel', tool: 'callTool', task: 'runTask' } as const;
+const ACTIVITY = {
+  model: 'callModel',
+  tool: 'callTool',
+  task: 'runTask',
+  afterwards: 'runAfterwards',
+} as const;
 
 const local = proxyLocalActivities<Activities>({
   startToCloseTimeout: '10s',

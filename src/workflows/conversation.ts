@@ -68,6 +68,8 @@ export async function conversation(options?: ConversationOptions): Promise<void>
           after(advance.wakeAt - Date.now(), () => (due = true));
         }
         wakeAt = advance.wakeAt;
+        // One that the end of this run cuts short is not missed: the next supersedes it.
+        for (const effect of advance.afterwards ?? []) runEffect(conversationId, effect).catch(() => {});
         return;
       }
       streak = 0;

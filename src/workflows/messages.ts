@@ -25,7 +25,7 @@ export interface RejectedSignal {
 
 /** Names a request in a turn's journal. */
 export interface EffectRef {
-  kind: EffectRequest['kind'];
+  kind: EffectRequest['kind'] | 'afterwards';
   messageId: string;
   key: string;
   retry: RetryPolicy;
@@ -60,8 +60,8 @@ export interface Standing {
 
 export type Advance = { standing: Standing; rejected: RejectedSignal[] } & (
   | { effects: EffectRef[] }
-  /** `done` is false while more messages wait. */
-  | { done: boolean; wakeAt: number | null }
+  /** `done` is false while more messages wait. Nothing waits for `afterwards`. */
+  | { done: boolean; wakeAt: number | null; afterwards?: EffectRef[] }
 );
 
 export interface Status extends Standing {
@@ -79,4 +79,5 @@ export interface Activities {
   callModel: EffectActivity;
   callTool: EffectActivity;
   runTask: EffectActivity;
+  runAfterwards: EffectActivity;
 }

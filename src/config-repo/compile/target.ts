@@ -1,9 +1,18 @@
 /** How a tool's row says to reach it. Publishing checks it here; the engine passes it on unread. */
-import type { RowOf } from '../tables.ts';
+import { z } from 'zod';
+import { compileJsonPath } from '../../engine/expressions/json-path.ts';
 import type { Settings } from '../../engine/settings/settings.ts';
+import { parseShape } from '../shape.ts';
+import type { RowOf } from '../tables.ts';
 import { describeHttp, type HttpTarget } from './http-target.ts';
+import { describeSql, type SqlTarget } from './sql-target.ts';
 
-export type Target = HttpTarget | { type: 'handler'; group: string };
+/** A JSONPath into the result, or one for each key of a new object. */
+export type ResultMapping = string | Record<string, string>;
+
+export type Target = (HttpTarget | SqlTarget | { type: 'handler'; group: string }) & {
+  mapping?: ResultMapping;
+};
 
 export interface DescribedTarget {
   target: Target;
@@ -13,11 +22,30 @@ export interface DescribedTarget {
   readOnly: boolean;
 }
 
+const mappingSchema = z.union(
+  [z.string(), z.record(z.string(), z.string())],
+  'it must be a JSONPath, or a mapping of keys to JSONPaths',
+);
+
 export function describeTarget(
   tool: RowOf<'ce_mcp_tool'>,
-  _sql: RowOf<'ce_mcp_db_tool'> | undefined,
+  sql: RowOf<'ce_mcp_db_tool'> | undefined,
   settings: Settings,
 ): DescribedTarget {
-  if (tool.request !== null) return describeHttp(tool, settings);
-  return { target: { type: 'handler', group: tool.tool_group }, params: [], readOnly: false };
+  if (sql && tool.request !== null)
+    throw new Error('a tool has either a request or a ce_mcp_db_tool row, not both.');
+  const handler = {
+    target: { type: 'handler' as const, group: tool.tool_group },
+    params: [],
+    readOnly: false,
+  };
+  const described = sql
+    ? describeSql(tool, sql)
+    : tool.request === null
+      ? handler
+      : describeHttp(tool, settings);
+  if (tool.result_mapping === null) return described;
+  const mapping = parseShape(mappingSchema, tool.result_mapping, 'result_mapping');
+  for (const path of typeof mapping === 'string' ? [mapping] : Object.values(mapping)) compileJsonPath(path);
+  return { ...described, target: { ...described.target, mapping } };
 }

@@ -11,6 +11,8 @@ import { DEFAULT_WORDING } from '../wording.ts';
 
 export interface Journal {
   entries: Record<string, { hash: string; request: EffectRequest; outcome?: Outcome }>;
+  /** The turn's `afterwards`, stored at its commit. */
+  afterwards?: EffectRequest[];
 }
 
 export type DurableRun =
@@ -57,21 +59,29 @@ function mayHaveWritten({ request, outcome }: Journal['entries'][string]): boole
   return outcome?.kind !== 'failed' && outcome?.kind !== 'blocked';
 }
 
-/** The code changed in mid-turn. If a write was made, its run is ended, so that it cannot be made again. */
 function divergence(input: TurnInput, entries: Journal['entries'], log: TurnLog): TurnResult {
-  const writes = Object.values(entries).filter(mayHaveWritten);
-  const done = writes.map(
-    ({ request, outcome }) => request.name + (outcome?.kind === 'succeeded' ? '' : ' (outcome unknown)'),
-  );
   const message = 'The turn asked for other effects than it did before, so the code changed while it ran.';
-  const result = failedTurn(
-    done.length > 0 ? newConversation(0, input.number) : input.state,
-    'JOURNAL_MISMATCH',
-    message,
-  );
-  if (done.length > 0)
-    result.reply.payload.value += ` ${DEFAULT_WORDING.alreadyDone.render(scopeOf({ done }))}`;
-  const payload = { errorCode: 'JOURNAL_MISMATCH', message, writes: done };
+  const payload = { errorCode: 'JOURNAL_MISMATCH', message, writes: writesIn(entries) };
   log.events.push({ stage: 'ENGINE_KNOWN_FAILURE', step: log.steps.at(-1)?.step ?? '', payload });
+  return lostTurn(input, entries, payload.errorCode, message);
+}
+
+/** For a turn whose own state is not to be had. If it made a write, its run ends, so that none is made again. */
+export function lostTurn(
+  { state, number }: Pick<TurnInput, 'state' | 'number'>,
+  entries: Journal['entries'],
+  code: string,
+  message: string,
+): TurnResult {
+  const done = writesIn(entries);
+  if (done.length === 0) return failedTurn(state, code, message);
+  const result = failedTurn(newConversation(0, number), code, message);
+  result.reply.payload.value += ` ${DEFAULT_WORDING.alreadyDone.render(scopeOf({ done }))}`;
   return result;
+}
+
+function writesIn(entries: Journal['entries']): string[] {
+  return Object.values(entries)
+    .filter(mayHaveWritten)
+    .map(({ request, outcome }) => request.name + (outcome?.kind === 'succeeded' ? '' : ' (outcome unknown)'));
 }

@@ -1,11 +1,13 @@
 /** A conversation with no database and no Temporal. Each effect is tried once, by a plain call. */
 import type { Config } from '../config.ts';
 import { EffectError, type EffectRequest, type Outcome } from '../effects.ts';
+import { printed } from '../expressions/scope.ts';
 import { NO_EXTENSIONS, type Extensions } from '../extensions.ts';
 import { storable, type Json } from '../json.ts';
+import { searchByWords } from '../memory/word-search.ts';
 import { runTurn } from '../run-turn.ts';
 import type { ConversationState } from '../state.ts';
-import type { Archive, Message, PastTurn, Reply, TurnLog } from '../turn-contract.ts';
+import type { Archive, Digest, Message, PastTurn, Reply, TurnLog } from '../turn-contract.ts';
 
 export interface InMemoryOptions {
   config: Config;
@@ -25,17 +27,13 @@ export class InMemoryConversation {
   private readonly nonce = crypto.randomUUID();
   private readonly versions = new Map<number, Config>();
   private readonly history: PastTurn[] = [];
+  private digest: Digest | undefined;
   private readonly writes = new Map<string, { name: string; outcome: Outcome }>();
 
   private readonly archive: Archive = {
     config: (version) => Promise.resolve(this.versions.get(version)!),
-    recentTurns: (afterTurn, limit) =>
-      Promise.resolve(
-        this.history
-          .slice(-limit)
-          .filter(({ turn }) => turn > afterTurn)
-          .reverse(),
-      ),
+    recentTurns: (afterTurn, limit) => Promise.resolve(this.turnsAfter(afterTurn).slice(-limit).reverse()),
+    searchTurns: (text, afterTurn, limit) => Promise.resolve(searchByWords(this.turnsAfter(afterTurn), text, limit)),
   };
 
   constructor(private readonly options: InMemoryOptions) {
@@ -57,14 +55,22 @@ export class InMemoryConversation {
     const run = (_key: string, request: EffectRequest): Promise<Outcome> => this.run(request);
     this.versions.set(config.version, config);
     const result = await runTurn(
-      { conversationId, nonce, number, now: now(), message, state, config, hasModel },
+      { conversationId, nonce, number, now: now(), message, state, config, hasModel, digest: this.digest },
       { effects: { model: run, tool: run, task: run }, archive, extensions, log },
     );
     this.state = result.state;
     if (result.reply.success && result.status === 'RUNNING') {
       this.history.push({ turn: number, user: text, assistant: result.reply.payload.value });
     }
+    for (const request of result.afterwards ?? []) {
+      const outcome = await this.run(request);
+      if (request.kind === 'model' && outcome.kind === 'succeeded') this.digest = { through: number, text: printed(outcome.result) };
+    }
     return { ...result.reply, log };
+  }
+
+  private turnsAfter(number: number): PastTurn[] {
+    return this.history.filter(({ turn }) => turn > number);
   }
 
   private async run(request: EffectRequest): Promise<Outcome> {

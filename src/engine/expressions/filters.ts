@@ -1,5 +1,6 @@
 /** What may follow `|` in an expression. */
 import { LRUCache } from 'lru-cache';
+import { firstMatch } from '../regex.ts';
 import { numeric } from './operators.ts';
 import { printed, type Scope, type Value } from './scope.ts';
 
@@ -47,6 +48,7 @@ export const FILTERS: Record<string, Filter> = {
       : value,
   join: (value, [separator = ', ']) =>
     Array.isArray(value) ? value.map(printed).join(printed(separator)) : value,
+  match: (value, [pattern]) => firstMatch(printed(pattern), printed(value)),
   json: (value) => JSON.stringify(value ?? null),
   upper: (value) => printed(value).toUpperCase(),
   lower: (value) => printed(value).toLowerCase(),

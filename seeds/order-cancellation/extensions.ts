@@ -1,0 +1,15 @@
+import type { PackCode } from '../../src/tools/pack-code.ts';
+
+/** Stands in for the payment provider. */
+export const cancelledOrders = new Set<string>();
+
+export default {
+  tasks: {
+    stripeCancelTask: {
+      safety: 'idempotent',
+      run({ slots }) {
+        cancelledOrders.add(String(slots.orderNumber));
+      },
+    },
+  },
+} satisfies PackCode;

@@ -1,0 +1,30 @@
+import { EffectError } from '../engine/effects.ts';
+import { printed } from '../engine/expressions/scope.ts';
+import { saveDigest } from '../store/history.ts';
+import { loadAfterwards } from '../store/load-turn.ts';
+import { throughOutage } from '../store/outages.ts';
+import type { EffectCall } from '../workflows/messages.ts';
+import { attempt, forTemporal } from './run-effect.ts';
+import type { Services } from './services.ts';
+
+/** One attempt at an effect of a committed turn, for which no reply waits. */
+export async function runAfterwards(
+  services: Services,
+  call: EffectCall,
+  cancelled: AbortSignal,
+): Promise<null> {
+  const { database } = services;
+  const { conversationId, messageId, key } = call;
+  const effect = await throughOutage(cancelled, () =>
+    loadAfterwards(database, conversationId, messageId, Number(key)),
+  );
+  if (!effect) return null;
+  const outcome = await attempt(services, effect, cancelled).catch((error: unknown) => {
+    throw forTemporal(EffectError.from(error), effect.request.retry);
+  });
+  if (effect.request.kind === 'model' && outcome.kind === 'succeeded') {
+    const digest = { through: effect.turn, text: printed(outcome.result) };
+    await throughOutage(cancelled, () => saveDigest(database, conversationId, digest));
+  }
+  return null;
+}

@@ -1,0 +1,28 @@
+import { onTestFinished } from 'vitest';
+import { compileConfig } from '../../src/config-repo/compile-config.ts';
+import { loadPacks } from '../../src/config-repo/load-packs.ts';
+import { openToolbox } from '../../src/tools/toolbox.ts';
+import { writePack } from './in-memory.ts';
+
+/** Opens a pack of one tool, and gives a function that makes one attempt at it, as a worker would. */
+export async function toolOf(tool, { env = {}, files = {}, ...sections } = {} as any) {
+  const row = { tool_code: 't', tool_group: 'API', intent_code: 'ANY', state_code: 'ANY', ...tool };
+  const { rows, packs, origins } = await loadPacks([
+    writePack({ 'pack.yaml': { ce_mcp_tool: [row], ...sections }, ...files }),
+  ]);
+  const { target, safety, timeoutMs, retry } = compileConfig(rows, 1, origins).toolByCode.get('t');
+  const toolbox = await openToolbox(packs, { env });
+  onTestFinished(() => toolbox.close());
+  const request = {
+    kind: 'tool' as const,
+    name: 't',
+    target,
+    safety,
+    timeoutMs,
+    retry,
+    ...(safety !== 'read' && { writeKey: 'key-1' }),
+  };
+  return Object.assign((args = {}) => toolbox.call({ ...request, args }, new AbortController().signal), {
+    safety,
+  });
+}
