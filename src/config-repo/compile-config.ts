@@ -1,6 +1,6 @@
 import { PHASES, type Classifier, type Config, type Phase, type Rule, type Tool } from '../engine/config.ts';
 import { printed } from '../engine/expressions/scope.ts';
-import { isObject } from '../engine/json.ts';
+import { isObject, parseJson } from '../engine/json.ts';
 import { compileRegexSet } from '../engine/regex.ts';
 import { ANY, ScopeIndex, UNKNOWN } from '../engine/scope-index.ts';
 import { names } from '../engine/templates/template.ts';
@@ -141,7 +141,8 @@ function compileClassifiers(compiler: Compiler): Pick<Config, 'classifiers' | 'c
 }
 
 export function requestedTool({ action }: Rule): string[] {
-  const request = action.kind === 'SET_INPUT_PARAM' ? action.values.tool_request : undefined;
+  const given = action.kind === 'SET_INPUT_PARAM' ? action.values.tool_request : undefined;
+  const request = typeof given === 'string' ? (parseJson(given) ?? given) : given;
   return request
     ? [
         printed(isObject(request) ? request.tool_code : request)

@@ -1,6 +1,7 @@
 import { describeFault } from './call-faults.ts';
 import { callOnce } from './calls.ts';
 import type { TurnAccess } from './extensions.ts';
+import { changeState } from './flow-runs.ts';
 import { storable, storableText, type JsonObject } from './json.ts';
 import { showProgress } from './progress.ts';
 import { setParam } from './rules/actions.ts';
@@ -30,9 +31,7 @@ export function turnAccess(turn: Turn): TurnAccess {
     get context() {
       return structuredClone(contextOf(turn));
     },
-    setState(state) {
-      turn.run.state = state.trim().toUpperCase();
-    },
+    setState: (state) => changeState(turn, storableText(state).trim().toUpperCase()),
     setInputParam: (key, value) => setParam(turn, key, storable(value)),
     audit: (stage, payload = {}) => void turn.audit(stage, storable(payload) as JsonObject),
     progress: (text) => showProgress(turn, storableText(text), { source: turn.step, determinant: 'CUSTOM' }),

@@ -1,12 +1,21 @@
 /** What the user is told, and where the run is left, when a call does not succeed. */
+import { APPROVAL_REQUIRED } from './approval.ts';
 import type { CallFault } from './calls.ts';
 import { reopenConfirmation } from './confirmation.ts';
+import type { Call } from './state.ts';
 import { RESPOND_NOW, type StepOutcome } from './step.ts';
 import { TurnError } from './turn-error.ts';
 import type { Turn } from './turn.ts';
 
-/** A response that reads one of these knows about failures, and is trusted to tell the user. */
-const FAILURE_NAMES = ['lifecycle', 'toolExecution', 'tool_status', 'mcp_status', 'pending_action_result'];
+/** A rule or a response that reads one of these knows about failures, and is trusted to deal with them. */
+export const FAILURE_NAMES = [
+  'lifecycle',
+  'toolExecution',
+  'tool_status',
+  'mcp_status',
+  'pending_action_result',
+  'skip_pending_action_execution',
+];
 
 export function describeFault(fault: CallFault): string {
   switch (fault.kind) {
@@ -24,12 +33,16 @@ export function describeFault(fault: CallFault): string {
 }
 
 /** Rules may route a plain failure. In every other case they are left out, so none can report a success. */
-export function answerFault(turn: Turn, fault: CallFault, progressText?: string): StepOutcome {
+export function answerFault(
+  turn: Turn,
+  fault: CallFault,
+  { call, progressText }: { call?: Call; progressText?: string } = {},
+): StepOutcome {
   const { run, pass } = turn;
-  pass.failed = true;
+  pass.failedIn = run.state;
+  stall(turn, fault, call);
   switch (fault.kind) {
     case 'failed':
-      run.stalled ??= { outcome: 'failed' };
       pass.repair = {
         text: progressText ?? turn.say('callFailed'),
         awaiting: 'retry',
@@ -47,7 +60,6 @@ export function answerFault(turn: Turn, fault: CallFault, progressText?: string)
     case 'denied':
       Object.assign(pass.signals, { guardrail_blocked: true, guardrail_reason: APPROVAL_REQUIRED });
       turn.audit('GUARDRAIL_DENY', { result: 'DENY', reason: APPROVAL_REQUIRED, approvalGranted: false });
-      run.stalled ??= { outcome: 'failed' };
       pass.repair = { text: turn.say('needsApproval'), awaiting: 'retry' };
       return RESPOND_NOW;
     case 'unconfirmed':
@@ -61,4 +73,9 @@ export function answerFault(turn: Turn, fault: CallFault, progressText?: string)
   }
 }
 
-export const APPROVAL_REQUIRED = 'SENSITIVE_ACTION_APPROVAL_REQUIRED';
+/** The effect boundary has already noted a write that the run keeps, with its key. */
+function stall({ run, pass, message }: Turn, { kind }: CallFault, call: Call | undefined): void {
+  const outcome = kind === 'unknown' || kind === 'blocked' ? kind : 'failed';
+  const noted = run.stalled?.writeKey ? run.stalled : ({ call: call ?? run.stalled?.call, outcome } as const);
+  run.stalled = { ...noted, messageId: pass.retryOf ?? message.id };
+}

@@ -1,5 +1,6 @@
 /** The effect boundary: every tool and task is called through here, whoever asks for it. */
 import { createHash } from 'node:crypto';
+import { lacksApproval } from './approval.ts';
 import type { CallPolicy } from './config.ts';
 import { acceptedConfirmation, hasLapsed } from './confirmation.ts';
 import type { Outcome, RetryPolicy } from './effects.ts';
@@ -63,11 +64,17 @@ export async function callAndObserve(turn: Turn, call: Call): Promise<CallResult
   return result;
 }
 
-/** Makes a call whose result the run does not keep. A write is kept all the same. */
-export async function callOnce(turn: Turn, call: Call): Promise<CallResult> {
+/** Makes a call whose result the run does not keep. A confirmed write is kept all the same. */
+export async function callOnce(turn: Turn, fresh: Call): Promise<CallResult> {
+  const failed = turn.run.stalled?.call;
+  // A retry sends what was sent before, and not the words "try again".
+  const call = turn.pass.retryOf !== undefined && failed?.step === fresh.step ? failed : fresh;
   const policy = policyOf(turn, call);
-  if (!policy || policy.safety === 'read' || !policy.needsConfirmation)
-    return (await attempt(turn, call)).result;
+  if (!policy || policy.safety === 'read' || !policy.needsConfirmation) {
+    const { result } = await attempt(turn, call);
+    if (result.kind === 'succeeded' && failed?.step === call.step) delete turn.run.stalled;
+    return result;
+  }
   const made = observed(turn, call);
   return made ? { kind: 'succeeded', result: made.result } : await callAndObserve(turn, call);
 }
@@ -101,8 +108,10 @@ function permitWrite(turn: Turn, call: Call, policy: CallPolicy): { writeKey: st
   if (again?.outcome === 'unknown' && again.writeKey) return { writeKey: again.writeKey };
   if (lacksApproval(turn, call)) return { kind: 'denied' };
   if (!policy.needsConfirmation) {
-    const retried = again && sameJson(again.call!.args, call.args) ? again.writeKey : undefined;
-    return { writeKey: retried ?? writeKey(turn, { message: turn.message.id, args: call.args }, call) };
+    // A retry stands for the message that failed, so the writes that it did make keep their keys.
+    const message = turn.pass.retryOf ?? turn.message.id;
+    const args = call.kind === 'task' ? call.args.args! : call.args;
+    return { writeKey: writeKey(turn, { message, args }, call) };
   }
   const confirmation = acceptedConfirmation(turn);
   if (!confirmation || hasLapsed(turn, confirmation)) return { kind: 'unconfirmed' };
@@ -114,14 +123,6 @@ function writeKey({ input }: Turn, grounds: JsonObject, { step, name }: Call): s
     .update(canonicalJson([input.nonce, grounds, step, name]))
     .digest('hex')
     .slice(0, 32);
-}
-
-/** The gate looks at the action and at the whole run, since the message that sets one off is a plain "yes". */
-function lacksApproval({ settings, run, pass }: Turn, call: Call): boolean {
-  if (!settings['convengine.flow.guardrail.enabled'] || pass.signals.approval_granted) return false;
-  if (!settings['convengine.flow.guardrail.require-approval-for-sensitive-actions']) return false;
-  if (run.sensitive || settings['convengine.flow.guardrail.approval-gate-fail-closed']) return true;
-  return settings['convengine.flow.guardrail.sensitive-patterns'].some((found) => found(call.name));
 }
 
 function isUnknownElsewhere({ run }: Turn, call: Call): boolean {

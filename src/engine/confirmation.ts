@@ -68,6 +68,21 @@ export function acceptedConfirmation(turn: Turn): Confirmation | undefined {
   return latest && latest.acceptedTurn !== null && valuesStand(turn, latest) ? latest : undefined;
 }
 
+/** Once a retry has got past the call that stopped a "yes", the rest of the turn sees that "yes" again. */
+export function resumeYes(turn: Turn): void {
+  if (acceptedConfirmation(turn)?.state !== turn.run.state) return;
+  const { signals } = turn.pass;
+  signals.dialogue_act = 'AFFIRM';
+  signals.routing_decision = 'PROCEED_CONFIRMED';
+  const executes = turn.settings['convengine.flow.interaction-policy.execute-pending-on-affirm'];
+  if (executes && offeredActions(turn).length > 0) signals.policy_decision = 'EXECUTE_PENDING_ACTION';
+}
+
+/** The "yes" did not say to what. It is taken back, and the answer to this turn's question takes its place. */
+export function narrowConfirmation({ run, number }: Turn): void {
+  Object.assign(run.confirmations.at(-1)!, { acceptedTurn: null, shownTurn: number });
+}
+
 /** Whether it is too old for a write that has not been sent yet. */
 export function hasLapsed({ input }: Turn, { expiresAt }: Confirmation): boolean {
   return expiresAt !== null && input.now >= expiresAt;

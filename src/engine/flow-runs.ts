@@ -16,6 +16,7 @@ export function beginRun(turn: Turn, scope?: Scoped): FlowRun {
   turn.state.run = newRun(turn.uniqueKey(`${turn.number}`), turn.active.version, scope);
   turn.pass.startState = turn.run.state;
   turn.pass.moves = [];
+  turn.pass.retryOf = undefined;
   return turn.run;
 }
 
@@ -40,6 +41,19 @@ export async function loadVersion(turn: Turn): Promise<void> {
   turn.config = version === turn.active.version ? turn.active : await turn.host.archive.config(version);
 }
 
+/** One "yes" answers one question: a further state that asks for its own does not see it. */
+export function changeState(turn: Turn, state: string): void {
+  const { run, pass } = turn;
+  run.state = state;
+  pass.moves.push(state);
+  const answered = ['confirmation', 'retry'].includes(run.awaiting) && pass.signals.dialogue_act === 'AFFIRM';
+  if (answered && state !== run.confirmations.at(-1)?.state && turn.interaction.allows.includes('affirm')) {
+    pass.signals.dialogue_act = 'ANSWER';
+    pass.signals.routing_decision = 'HANDLE_AS_ANSWER';
+    pass.signals.policy_decision = 'RECLASSIFY_INTENT';
+  }
+}
+
 /** Moves to another intent in mid-turn. The state stays, and so do the slots that the new intent also has. */
 export function changeIntent(turn: Turn, intent: string): void {
   const { config, run: before } = turn;
@@ -47,6 +61,7 @@ export function changeIntent(turn: Turn, intent: string): void {
   const run = Object.assign(beginRun(turn, { intent, state: before.state }), {
     version: before.version,
     params: before.params,
+    sensitive: before.sensitive,
   });
   turn.config = config;
   turn.pass.opening ||= startsFlow;
@@ -62,11 +77,14 @@ export function finishedWrites(run: FlowRun): Call[] {
 
 /** Calls as a user would know them. */
 export function describeCalls({ config }: Turn, calls: Call[]): string[] {
-  return calls.map(({ kind, name }) => {
+  const descriptions = calls.map(({ kind, name, step }) => {
     const described =
       kind === 'tool'
         ? config.toolByCode.get(name.toLowerCase())
-        : config.pendingActions.rows.find(({ bean }) => bean === name.split(':')[0]);
+        : config.pendingActions.rows.find(
+            ({ key, bean }) => step.startsWith(`action:${key}:`) && name.startsWith(`${bean}:`),
+          );
     return described?.description?.replace(/\.$/, '') ?? name;
   });
+  return [...new Set(descriptions)];
 }

@@ -58,12 +58,14 @@ export class Pass {
   extractedFor: number | null = null;
   plannedIn: string | null = null;
   slotsChanged = false;
-  /** The text matches a guardrail pattern. */
-  sensitive = false;
+  /** The scope whose containers were last fetched. */
+  fetchedFor: string | undefined;
   /** The request that has yet to get its own pass. */
   deferred: Request | undefined;
-  /** A tool, task or planner failed. */
-  failed = false;
+  /** The state in which a tool, task or planner failed, or a confirmed action was not run. */
+  failedIn: string | undefined;
+  /** Where the user asks to try again: the id of the message whose call failed. */
+  retryOf: string | undefined;
   /** `lifecycle`, `finalAnswer` and `toolExecution`. */
   mcp: JsonObject = {};
   containerData: Record<string, Json> = {};
@@ -75,6 +77,10 @@ export class Pass {
   apology = '';
 
   constructor(readonly text: string) {}
+
+  get failed(): boolean {
+    return this.failedIn !== undefined;
+  }
 
   has(act: Act): boolean {
     return this.understanding.acts.includes(act);

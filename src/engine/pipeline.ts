@@ -1,8 +1,7 @@
-import { turnAccess } from './access.ts';
-import { doubtConfirmation } from './confirmation.ts';
-import type { CustomStep, Extensions, StepHook } from './extensions.ts';
+import type { Extensions } from './extensions.ts';
 import { storableText } from './json.ts';
-import { stop, type Step, type StepOutcome } from './step.ts';
+import { runHooks, withPackSteps } from './pack-steps.ts';
+import type { Step, StepOutcome } from './step.ts';
 import { auditUserInput, cacheInspectAudit } from './steps/audit-input.ts';
 import { addContainerData } from './steps/container-data.ts';
 import { correction } from './steps/correction.ts';
@@ -58,9 +57,9 @@ const REPEAT_LIMIT = 12;
 
 const pipelines = new WeakMap<Extensions, Step[]>();
 
-/** The built-in steps with the packs' own among them. Throws if one of those names a step that is not there. */
+/** The built-in steps with the packs' own among them. */
 export function pipelineOf(extensions: Extensions): Step[] {
-  const steps = pipelines.get(extensions) ?? extensions.steps.reduce(withCustomStep, STEPS);
+  const steps = pipelines.get(extensions) ?? withPackSteps(STEPS, extensions);
   pipelines.set(extensions, steps);
   return steps;
 }
@@ -102,38 +101,4 @@ async function runStep(turn: Turn, step: Step): Promise<StepOutcome> {
   } finally {
     timing.durationMs = Math.round((performance.now() - began) * 1000) / 1000;
   }
-}
-
-async function runHooks(
-  turn: Turn,
-  hooks: StepHook[],
-  phase: 'before' | 'after' | 'onError',
-  cause?: unknown,
-): Promise<void> {
-  for (const hook of hooks) {
-    try {
-      await hook[phase]?.(turn.step, turnAccess(turn), cause);
-    } catch (error) {
-      const errorMessage = storableText(messageOf(error));
-      turn.audit('STEP_HOOK_ERROR', { step: turn.step, phase, hookClass: hook.name, errorMessage });
-    }
-  }
-}
-
-function withCustomStep(steps: Step[], custom: CustomStep): Step[] {
-  const neighbour = 'before' in custom ? custom.before : custom.after;
-  const at = steps.findIndex(({ name }) => name === neighbour) + ('before' in custom ? 0 : 1);
-  const known = steps.map(({ name }) => name);
-  if (!known.includes(neighbour) || at > known.indexOf(endGuard.name)) {
-    const places = known.slice(0, known.indexOf(endGuard.name)).join(', ');
-    throw new Error(`The step ${custom.name} cannot go next to ${neighbour}. It can go next to ${places}.`);
-  }
-  if (known.includes(custom.name)) throw new Error(`Two steps are named ${custom.name}.`);
-  const run = async (turn: Turn): Promise<StepOutcome> => {
-    const result = await custom.run(turnAccess(turn));
-    if (!result) return;
-    doubtConfirmation(turn.run);
-    return stop(turn, storableText(result.reply));
-  };
-  return steps.toSpliced(at, 0, { name: custom.name, run });
 }

@@ -2,6 +2,7 @@
 import type { Verbose } from './config.ts';
 import type { JsonObject } from './json.ts';
 import { ANY } from './scope-index.ts';
+import type { Template } from './templates/template.ts';
 import { messageOf } from './turn-error.ts';
 import type { Turn } from './turn.ts';
 import { templateScope } from './view.ts';
@@ -15,6 +16,8 @@ export interface Emitter {
 
 type Event = Emitter & { source: string; determinant: string };
 
+const FAILURE = /ERROR|FAIL/;
+
 const STYLES = {
   INFO: { severity: 'INFO', theme: 'progress', icon: 'spark' },
   ERROR: { severity: 'ERROR', theme: 'danger', icon: 'warning' },
@@ -23,12 +26,12 @@ const STYLES = {
 export function reportProgress(turn: Turn, event: Event, details: JsonObject): string | undefined {
   const { verbose, verboseDeterminants } = turn.config;
   if (!verboseDeterminants.has(event.determinant) && !verboseDeterminants.has(ANY)) return undefined;
+  const error = event.error ?? FAILURE.test(event.determinant);
   const [row] = verbose
     .inForce(turn.run)
-    .filter((candidate) => fits(candidate, event, details))
+    .filter((candidate) => textOf(candidate, error) && fits(candidate, event, details))
     .sort((a, b) => score(b) - score(a) || a.priority - b.priority || a.id - b.id);
-  const error = event.error ?? /ERROR|FAIL/.test(event.determinant);
-  const template = error ? (row?.errorMessage ?? row?.message) : (row?.message ?? row?.errorMessage);
+  const template = row && textOf(row, error);
   if (!row || !template) return undefined;
   try {
     const text = template.render(templateScope(turn, { ...details, metadata: details }));
@@ -58,6 +61,11 @@ export function showProgress(turn: Turn, text: string, event: Event, ids: JsonOb
     errorMessage: event.error ? text : null,
     metadata: { conversationId: turn.input.conversationId, ...names, ...STYLES[level] },
   });
+}
+
+/** A step that goes well never shows an error text, and one that fails never shows "Checking...". */
+function textOf({ determinant, message, errorMessage }: Verbose, error: boolean): Template | undefined {
+  return error ? (errorMessage ?? (FAILURE.test(determinant) ? message : undefined)) : message;
 }
 
 function fits(row: Verbose, { source, determinant }: Event, details: JsonObject): boolean {

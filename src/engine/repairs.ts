@@ -36,10 +36,10 @@ export function cancelRun(turn: Turn): void {
 
 /** The same flow again, with empty slots. */
 export async function restartRun(turn: Turn): Promise<StepOutcome> {
-  const { intent, entryState } = turn.run;
+  const { intent, entryState, sensitive } = turn.run;
   turn.audit('FLOW_RESTARTED');
   turn.notices.push(turn.say('restarted'), alreadyDone(turn));
-  beginRun(turn, { intent, state: entryState });
+  beginRun(turn, { intent, state: entryState }).sensitive = sensitive;
   Object.assign(turn.pass.understanding, { values: {}, doubts: [] });
   turn.pass.signals.dialogue_act = 'NEW_REQUEST';
   return (await runRules(turn, 'POST_AGENT_INTENT')) ?? goTo('AddContainerDataStep');

@@ -43,7 +43,7 @@ export interface FlowRun extends Scoped {
   stalled?: Stall;
   /** A message of this run matched a guardrail pattern. */
   sensitive?: boolean;
-  /** The pending action picked among several. */
+  /** The pending action picked among several, kept for its retries. */
   actionKey?: string;
 }
 
@@ -72,6 +72,8 @@ export interface Stall {
   outcome: 'failed' | 'unknown' | 'blocked';
   /** The key of a write, which a retry must use again. */
   writeKey?: string;
+  /** The message whose call failed. A retry stands for it. */
+  messageId?: string;
 }
 
 /** Only `confirmation.ts` writes one. */

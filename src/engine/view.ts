@@ -136,6 +136,8 @@ const ALIASES: [names: string, value: (turn: Turn) => Json][] = [
       })),
   ],
   ['inputParams safeInputParams', (turn) => inputParamsOf(turn, {})],
+  // ConvEngine defines these in every prompt. The planner's prompts get their own list of tools.
+  ['validation validation_tables mcp_tools mcpTools tools available_tools tool_list', () => null],
   ['session', sessionOf],
   ['memory', memoryOf],
 ];

@@ -34,6 +34,7 @@ const ENGLISH = {
   resuming: 'Back to where we were.',
   whichIntent: "Which do you mean: {{options | list('or')}}?",
   done: 'Done.',
+  notDone: 'Nothing has been done.',
   callFailed: 'I couldn\'t finish that just now. Say "try again" to retry, or "cancel".',
   outcomeUnknown:
     'I sent your request, but I don\'t know yet whether it went through. It will not be made twice. Say "try again" to check.',

@@ -29,7 +29,7 @@ const PATTERN_ACTS = [
 export function understandByCode(turn: Turn): CodeVerdict {
   const { text } = turn.pass;
   const reading = withPackPatterns(turn, readInRun(turn, text));
-  const picked = answerToClarification(turn);
+  const picked = answerToClarification(turn, reading);
   if (picked) return { reading, understanding: picked, settled: true };
 
   const { acts, values, doubts, aside } = reading;
@@ -98,9 +98,11 @@ function requestFor(text: string, rows: Classifier[]): Request {
 }
 
 /** A clarification is open for one turn, whatever the answer. */
-function answerToClarification(turn: Turn): Understanding | undefined {
+function answerToClarification(turn: Turn, { acts }: Reading): Understanding | undefined {
   const { clarification } = turn.state;
   delete turn.state.clarification;
+  // "No" is a refusal, even where one label has that word.
+  if (acts.includes('negate') && turn.message.choiceId === undefined) return undefined;
   const picked = { ...NOTHING, understood: true, certain: true };
   if (clarification?.kind === 'intent') {
     const option = pickOption(turn, clarification.options);

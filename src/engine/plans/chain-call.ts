@@ -1,6 +1,7 @@
 import { describeFault } from '../call-faults.ts';
 import { callAndObserve, observed } from '../calls.ts';
 import type { Tool } from '../config.ts';
+import { reportProgress } from '../progress.ts';
 import type { Call } from '../state.ts';
 import type { Turn } from '../turn.ts';
 import { faulted, type Ending } from './ending.ts';
@@ -33,11 +34,15 @@ export async function callInChain(
     return undefined;
   }
   const details = { ...named, error: describeFault(result), outcome: result.kind };
+  if (result.kind !== 'failed') {
+    // A row's text for a failure would be untrue of a write that is only held back, or may have been made.
+    turn.audit('MCP_TOOL_ERROR', details, { determinant: 'MCP_TOOL_UNSETTLED' });
+    return { kind: 'faulted', status: 'TOOL_ERROR', fault: result };
+  }
   // ConvEngine reports a failed call as MCP_TOOL_CALL with the error flag, and its rows are written for that.
-  const determinant = turn.config.verboseDeterminants.has('MCP_TOOL_ERROR')
-    ? 'MCP_TOOL_ERROR'
-    : 'MCP_TOOL_CALL';
-  const progressText = turn.audit('MCP_TOOL_ERROR', details, { determinant, error: true });
+  const progressText =
+    turn.audit('MCP_TOOL_ERROR', details) ??
+    reportProgress(turn, { source: turn.step, determinant: 'MCP_TOOL_CALL', error: true }, details);
   return { kind: 'faulted', status: 'TOOL_ERROR', fault: result, progressText };
 }
 

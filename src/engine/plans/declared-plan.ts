@@ -1,5 +1,6 @@
 import type { Plan, PlanStep, PlanStop, Tool } from '../config.ts';
 import { UnusableValue } from '../expressions/expression.ts';
+import { changeState } from '../flow-runs.ts';
 import { clearSlots } from '../slots.ts';
 import type { Call } from '../state.ts';
 import type { Turn } from '../turn.ts';
@@ -67,6 +68,6 @@ function stopAt(turn: Turn, stop: PlanStop): Ending {
     // The same values, confirmed afresh, are then a new request with a key of its own.
     turn.run.confirmations = turn.run.confirmations.filter(({ acceptedTurn }) => acceptedTurn !== null);
   }
-  turn.run.state = stop.state ?? turn.run.state;
+  if (stop.state) changeState(turn, stop.state);
   return { kind: 'stopped', answer };
 }

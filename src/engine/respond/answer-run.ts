@@ -8,15 +8,17 @@ import {
 } from '../confirmation.ts';
 import type { Payload } from '../extensions.ts';
 import { endRun } from '../flow-runs.ts';
+import { storableText } from '../json.ts';
 import type { Repair } from '../pass.ts';
 import { labelsOf } from '../slots.ts';
 import type { FlowRun } from '../state.ts';
+import { fetchContainers } from '../steps/container-data.ts';
 import { noteLifecycle } from '../steps/pending-action.ts';
 import { names } from '../templates/template.ts';
 import { transform } from '../transformers.ts';
 import { TurnError } from '../turn-error.ts';
 import type { Turn } from '../turn.ts';
-import { renderResponse } from './render-response.ts';
+import { renderResponse, type Rendered } from './render-response.ts';
 
 export async function answerRun(turn: Turn, derive = true): Promise<Payload> {
   const { run, pass } = turn;
@@ -52,16 +54,39 @@ export async function answerRun(turn: Turn, derive = true): Promise<Payload> {
   turn.audit('RESOLVE_RESPONSE', { responseId: row.id });
   const confirms = awaiting === 'confirmation';
   const wasConfirming = run.awaiting === 'confirmation';
-  const rendered = await renderResponse(turn, row, confirms, derive).catch((error: unknown) => {
-    waitFor(run, awaiting, turn.missing, '');
-    throw error;
-  });
-  const payload = await transform(turn, turn.host.extensions.responseTransformers, rendered.payload);
-  if (confirms) offerConfirmation(turn, rendered.templates);
+  const { payload, templates } = await compose(turn, row, confirms, derive).catch(
+    (error: unknown): Rendered => {
+      // The question showed what a call gave in its own turn. Nothing has changed since, so it stands.
+      const lacksValue = error instanceof TurnError && error.code === 'UNRESOLVED_PROMPT_VARIABLE';
+      if (lacksValue && !moved && run.awaiting === awaiting && run.question) {
+        return {
+          payload: { type: row.format, value: run.question },
+          templates: row.exact ? [row.exact] : [],
+        };
+      }
+      waitFor(run, confirms ? 'change' : awaiting, turn.missing, '');
+      throw error;
+    },
+  );
+  if (confirms) offerConfirmation(turn, templates);
   if (confirms && (moved || !wasConfirming)) noteLifecycle(turn, 'OPEN');
   waitFor(run, awaiting, awaiting === 'slots' ? askedIn(turn, payload.value) : [], payload.value);
   pass.response = row;
   return payload;
+}
+
+/** The run may have come to its state late in the turn, or by a way that left out the earlier steps. */
+async function compose(turn: Turn, row: Response, confirms: boolean, derive: boolean): Promise<Rendered> {
+  await fetchContainers(turn);
+  const { payload, templates } = await renderResponse(turn, row, confirms, derive);
+  const { type, value } = await transform(turn, turn.host.extensions.responseTransformers, payload);
+  if (!['TEXT', 'JSON'].includes(type) || typeof value !== 'string') {
+    throw new TurnError(
+      'INVALID_RESPONSE_TRANSFORMER',
+      'A response transformer must give a type, TEXT or JSON, and a text value.',
+    );
+  }
+  return { payload: { type, value: storableText(value) }, templates };
 }
 
 function repairFor(turn: Turn, row: Response | undefined, moved: boolean): Repair | undefined {

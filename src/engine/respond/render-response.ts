@@ -66,11 +66,11 @@ export async function renderResponse(
     if (row.exact) return exact();
     throw new TurnError(derived.error.code, derived.error.message, true);
   }
-  const omitted =
-    confirms && row.format === 'TEXT'
-      ? omittedValues(turn, row.exact?.render(scope) ?? user, derived.text)
-      : [];
+  const omitted = confirms ? omittedValues(turn, row.exact?.render(scope) ?? user, derived.text) : [];
   if (omitted.length > 0 && row.exact) return exact();
+  if (omitted.length > 0 && row.format === 'JSON') {
+    throw new TurnError('LLM_INVALID_RESPONSE', "The model's confirmation leaves out a value.", true);
+  }
   const value =
     omitted.length > 0 ? `${derived.text} ${turn.say('summary', { values: omitted })}` : derived.text;
   return { payload: { type: row.format, value }, templates };

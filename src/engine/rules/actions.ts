@@ -1,23 +1,21 @@
-import { answerFault, describeFault } from '../call-faults.ts';
-import { callOnce } from '../calls.ts';
 import type { Action, Rule } from '../config.ts';
-import { changeIntent } from '../flow-runs.ts';
+import { changeIntent, changeState } from '../flow-runs.ts';
 import type { Json } from '../json.ts';
 import { ENGINE_KEYS, SETTABLE_SIGNALS, type DialogueAct } from '../signals.ts';
-import { RESPOND_NOW, type StepOutcome } from '../step.ts';
-import { taskCall } from '../task-call.ts';
+import type { StepOutcome } from '../step.ts';
 import { TurnError } from '../turn-error.ts';
 import type { Turn } from '../turn.ts';
 import type { Act } from '../understanding/reading.ts';
 import { contextOf, factsOf, sessionOf } from '../view.ts';
+import { runTasks } from './tasks.ts';
 
-export async function applyAction(turn: Turn, { id: ruleId, action }: Rule): Promise<StepOutcome> {
+export async function applyAction(turn: Turn, rule: Rule): Promise<StepOutcome> {
+  const { id: ruleId, action } = rule;
   const { run } = turn;
   switch (action.kind) {
     case 'SET_STATE':
       turn.audit('SET_STATE', { ruleId, fromState: run.state, toState: action.state });
-      run.state = action.state;
-      turn.pass.moves.push(action.state);
+      changeState(turn, action.state);
       return;
     case 'SET_INTENT':
       turn.audit('SET_INTENT', { ruleId, fromIntent: run.intent, toIntent: action.intent });
@@ -43,7 +41,7 @@ export async function applyAction(turn: Turn, { id: ruleId, action }: Rule): Pro
       return;
     }
     case 'SET_TASK':
-      return await runTasks(turn, ruleId, action);
+      return await runTasks(turn, rule);
     default: {
       const read = { GET_CONTEXT: contextOf, GET_SESSION: sessionOf, GET_SCHEMA_JSON: () => run.slots }[
         action.kind
@@ -85,24 +83,4 @@ function overrideAct({ pass }: Turn, action: Extract<Action, { kind: 'SET_DIALOG
   const { values, doubts } = pass.hints;
   if (!understanding.understood) Object.assign(understanding, { understood: true, values, doubts });
   delete understanding.request;
-}
-
-async function runTasks(
-  turn: Turn,
-  ruleId: number,
-  { bean, methods }: Action & { kind: 'SET_TASK' },
-): Promise<StepOutcome> {
-  // The steps can repeat within a turn; a rule's task does not.
-  const step = `rule:${ruleId}`;
-  if (turn.uniqueKey(step) !== step) return;
-  for (const method of methods) {
-    const result = await callOnce(turn, taskCall(turn, `${bean}:${method}`, `${step}:${method}`));
-    if (result.kind === 'succeeded') {
-      setParam(turn, 'task_result', result.result);
-      continue;
-    }
-    turn.audit('SET_TASK_FAILED', { ruleId, beanName: bean, method, errorMessage: describeFault(result) });
-    return answerFault(turn, result) ?? RESPOND_NOW;
-  }
-  turn.audit('SET_TASK', { ruleId, beanName: bean, beanMethodNames: methods.join(',') });
 }

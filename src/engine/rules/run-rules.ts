@@ -6,6 +6,7 @@ import { TurnError } from '../turn-error.ts';
 import type { Turn } from '../turn.ts';
 import { factsOf } from '../view.ts';
 import { applyAction } from './actions.ts';
+import { isHeldBack, makesCall } from './held-back.ts';
 
 const SOURCES: Record<Phase, string> = {
   POST_DIALOGUE_ACT: 'DialogueActStep',
@@ -26,7 +27,9 @@ export async function runRules(turn: Turn, phase: Phase): Promise<StepOutcome> {
   const fired = new Set<Rule>();
   const trail: string[] = [];
   for (;;) {
-    const rules = turn.config.rules[phase].inForce(turn.run).filter((rule) => !fired.has(rule));
+    const rules = turn.config.rules[phase]
+      .inForce(turn.run)
+      .filter((rule) => !fired.has(rule) && !turn.spentRules.has(rule.id));
     const here = `${turn.run.intent}/${turn.run.state}`;
     if (here === trail.at(-1)) return;
     if (trail.includes(here)) {
@@ -50,11 +53,12 @@ async function runOnce(turn: Turn, phase: Phase, rules: Rule[], fired: Set<Rule>
   let facts: JsonObject | undefined;
   let mover: Rule | undefined;
   for (const rule of rules) {
-    if (!matches(turn, rule, () => (facts ??= factsOf(turn)))) {
+    if (isHeldBack(turn, rule) || !matches(turn, rule, () => (facts ??= factsOf(turn)))) {
       missed.push(rule.id);
       continue;
     }
     fired.add(rule);
+    if (makesCall(rule.action)) turn.spentRules.add(rule.id);
     facts = undefined;
     const { id: ruleId, type, pattern, action, actionValue } = rule;
     turn.audit(
@@ -78,14 +82,12 @@ async function runOnce(turn: Turn, phase: Phase, rules: Rule[], fired: Set<Rule>
   if (missed.length > 0) turn.audit('RULE_NO_MATCH', { ruleIds: missed, ...where }, EMITTER);
 }
 
-function matches(turn: Turn, { condition, action }: Rule, facts: () => JsonObject): boolean {
-  // A rule that cannot see a failure must not carry the run past it.
-  const blind = turn.pass.failed && action.kind === 'SET_STATE';
+function matches(turn: Turn, { condition }: Rule, facts: () => JsonObject): boolean {
   switch (condition.on) {
     case 'nothing':
-      return !blind;
+      return true;
     case 'text':
-      return !blind && condition.matches(turn.pass.text);
+      return condition.matches(turn.pass.text);
     case 'facts':
       return pathMatches(condition.path, facts());
     case 'context':

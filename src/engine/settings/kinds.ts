@@ -32,6 +32,16 @@ export function number(fallback: number, min: number, max: number): Setting<numb
   };
 }
 
+export function whole(fallback: number, min: number, max: number): Setting<number> {
+  return {
+    fallback,
+    read(text) {
+      const value = number(fallback, min, max).read(text);
+      return Number.isInteger(value) ? value : refuse('a whole number');
+    },
+  };
+}
+
 export function oneOf<const T extends string>(fallback: NoInfer<T>, options: readonly T[]): Setting<T> {
   return {
     fallback,
@@ -56,8 +66,11 @@ export function list<T>(fallback: T[], read: (item: string) => T): Setting<T[]> 
   return { fallback, read: (text) => itemsOf(text).map(read) };
 }
 
-/** Keys are put in upper case. */
-export function map<T>(read: (value: string) => T): Setting<Map<string, T>> {
+/** Keys are put in upper case, and lose the brackets that Spring wants around some. */
+export function map<T>(
+  read: (value: string) => T,
+  readKey: (key: string) => string = String,
+): Setting<Map<string, T>> {
   const asText = (value: Json): string => (typeof value === 'string' ? value : JSON.stringify(value ?? []));
   return {
     fallback: new Map(),
@@ -65,7 +78,15 @@ export function map<T>(read: (value: string) => T): Setting<Map<string, T>> {
       const json = parseJson(text);
       if (!isObject(json)) refuse('a mapping');
       return new Map(
-        Object.entries(json).map(([key, value]) => [key.trim().toUpperCase(), read(asText(value))]),
+        Object.entries(json).map(([key, value]) => [
+          readKey(
+            key
+              .trim()
+              .replace(/^\[(.*)\]$/, '$1')
+              .toUpperCase(),
+          ),
+          read(asText(value)),
+        ]),
       );
     },
   };

@@ -1,12 +1,15 @@
 /** Every setting, by its name: `config_type` and `config_key` of `ce_config`, joined by a dot. */
 import { compileRegex, quoteRegex } from '../regex.ts';
-import { POLICY_DECISIONS } from '../signals.ts';
-import { flag, itemsOf, list, map, number, oneOf, template, text, wholeText } from './kinds.ts';
+import { DIALOGUE_ACTS, POLICY_DECISIONS } from '../signals.ts';
+import { flag, itemsOf, list, map, number, oneOf, template, text, whole, wholeText } from './kinds.ts';
 import * as prompts from './prompts.ts';
 
 const upper = (item: string): string => item.toUpperCase();
 const codes = (value: string): string[] => itemsOf(value).map(upper);
 const stagePattern = (glob: string) => compileRegex(`^${glob.split('*').map(quoteRegex).join('.*')}$`);
+const SITUATIONS: string[] = ['PENDING_ACTION', 'PENDING_SLOT', 'NONE'].flatMap((subject) =>
+  DIALOGUE_ACTS.map((act) => `${subject}:${act}`),
+);
 const MINUTES_IN_A_YEAR = 525_600;
 
 export const SETTINGS = {
@@ -17,17 +20,20 @@ export const SETTINGS = {
   ]),
   'convengine.flow.dialogue-act.llm-threshold': number(0.9, 0, 1),
   'convengine.flow.query-rewrite.enabled': flag(true),
-  'convengine.flow.conversation-history.max-turns': number(20, 0, 500),
+  'convengine.flow.conversation-history.max-turns': whole(20, 0, 500),
   'convengine.flow.interaction-policy.execute-pending-on-affirm': flag(true),
   'convengine.flow.interaction-policy.reject-pending-on-negate': flag(true),
   'convengine.flow.interaction-policy.fill-pending-slot-on-non-new-request': flag(true),
   'convengine.flow.interaction-policy.require-resolved-intent-and-state': flag(true),
-  'convengine.flow.interaction-policy.matrix': map(oneOf('RECLASSIFY_INTENT', POLICY_DECISIONS).read),
+  'convengine.flow.interaction-policy.matrix': map(
+    oneOf('RECLASSIFY_INTENT', POLICY_DECISIONS).read,
+    oneOf('', SITUATIONS).read,
+  ),
   'convengine.flow.action-lifecycle.enabled': flag(true),
-  'convengine.flow.action-lifecycle.ttl-turns': number(3, -1, 1000),
+  'convengine.flow.action-lifecycle.ttl-turns': whole(3, -1, 1000),
   'convengine.flow.action-lifecycle.ttl-minutes': number(30, -1, MINUTES_IN_A_YEAR),
   'convengine.flow.disambiguation.enabled': flag(true),
-  'convengine.flow.disambiguation.max-options': number(5, 2, 100),
+  'convengine.flow.disambiguation.max-options': whole(5, 2, 100),
   'convengine.flow.guardrail.enabled': flag(true),
   'convengine.flow.guardrail.sanitize-input': flag(true),
   'convengine.flow.guardrail.require-approval-for-sensitive-actions': flag(false),
@@ -38,21 +44,21 @@ export const SETTINGS = {
   'convengine.flow.state-graph.soft-block-on-violation': flag(false),
   'convengine.flow.state-graph.allowed-transitions': map(codes),
   'convengine.flow.memory.enabled': flag(true),
-  'convengine.flow.memory.summary-max-chars': number(1200, 50, 100_000),
-  'convengine.flow.memory.recent-turns-for-summary': number(3, 1, 100),
+  'convengine.flow.memory.summary-max-chars': whole(1200, 50, 100_000),
+  'convengine.flow.memory.recent-turns-for-summary': whole(3, 1, 100),
 
-  'convengine.mcp.tool-max-loops': number(10, 1, 50),
+  'convengine.mcp.tool-max-loops': whole(10, 1, 50),
   'convengine.mcp.guardrail.enabled': flag(false),
   'convengine.mcp.guardrail.fail-closed': flag(true),
   'convengine.mcp.guardrail.allowed-next-by-current-tool': map(codes),
-  'convengine.mcp.http-api.defaults.read-timeout-ms': number(10_000, 1, 3_600_000),
-  'convengine.mcp.http-api.defaults.max-attempts': number(4, 1, 100),
-  'convengine.mcp.http-api.defaults.initial-backoff-ms': number(200, 1, 3_600_000),
+  'convengine.mcp.http-api.defaults.read-timeout-ms': whole(10_000, 1, 3_600_000),
+  'convengine.mcp.http-api.defaults.max-attempts': whole(4, 1, 100),
+  'convengine.mcp.http-api.defaults.initial-backoff-ms': whole(200, 1, 3_600_000),
   'convengine.mcp.http-api.defaults.backoff-multiplier': number(2, 1, 100),
-  'convengine.mcp.http-api.defaults.max-backoff-ms': number(2000, 1, 3_600_000),
+  'convengine.mcp.http-api.defaults.max-backoff-ms': whole(2000, 1, 3_600_000),
   'convengine.mcp.http-api.defaults.retry-status-codes': list(
     [408, 429, 500, 502, 503, 504],
-    number(0, 400, 599).read,
+    whole(0, 400, 599).read,
   ),
 
   'convengine.audit.enabled': flag(true),
@@ -91,8 +97,8 @@ export const SETTINGS = {
     (timeZone) => Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone,
   ),
   'turnkeep.model.affirm-confidence': number(0.9, 0, 1),
-  'turnkeep.model.timeout-ms': number(20_000, 1, 600_000),
-  'turnkeep.model.max-attempts': number(3, 1, 20),
+  'turnkeep.model.timeout-ms': whole(20_000, 1, 600_000),
+  'turnkeep.model.max-attempts': whole(3, 1, 20),
 };
 
 export type SettingName = keyof typeof SETTINGS;

@@ -1,10 +1,12 @@
 import { acceptConfirmation } from '../confirmation.ts';
 import { isUnderway } from '../flow-runs.ts';
 import { askWhatToChange, cancelRun, repeatReply, reprompt, restartRun, skipSlots } from '../repairs.ts';
+import { retryTasks } from '../rules/tasks.ts';
 import type { RoutingDecision } from '../signals.ts';
 import { slotSummary, storeValues } from '../slots.ts';
 import { RESPOND_NOW, type Step, type StepOutcome } from '../step.ts';
 import type { Turn } from '../turn.ts';
+import { asksToRetry } from './dialogue-act.ts';
 
 /** Routes a message that belongs to the current run: a yes, a no, an edit, a retry, or a way out. */
 export const correction: Step = {
@@ -25,8 +27,7 @@ export const correction: Step = {
     if (act === 'RESET') return await restartRun(turn);
     if (pass.has('cancel') && !pass.offersValues) return cancelRun(turn);
     if (pass.offersValues) return act === 'ANSWER' ? route(turn, 'HANDLE_AS_ANSWER') : await correct(turn);
-    if (run.awaiting === 'retry' && (pass.has('retry') || act === 'AFFIRM'))
-      return route(turn, 'RETRY_IN_PLACE');
+    if (asksToRetry(turn)) return await retry(turn);
     if (run.awaiting === 'confirmation' && act === 'AFFIRM') return confirm(turn);
     if (pass.has('conditional'))
       return run.awaiting === 'confirmation' ? turn.notice('conditional') : undefined;
@@ -34,6 +35,12 @@ export const correction: Step = {
     if (act === 'EDIT' || act === 'NEGATE') return askWhatToChange(turn);
   },
 };
+
+async function retry(turn: Turn): Promise<StepOutcome> {
+  turn.pass.retryOf ??= turn.run.stalled?.messageId;
+  route(turn, 'RETRY_IN_PLACE');
+  return await retryTasks(turn);
+}
 
 function confirm(turn: Turn): void {
   acceptConfirmation(turn);

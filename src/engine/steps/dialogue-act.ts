@@ -51,9 +51,15 @@ export const dialogueAct: Step = {
       dialogueActResolveMode: mode,
     });
     if (refusesYes(turn)) return RESPOND_NOW;
+    if (asksToRetry(turn)) pass.retryOf = turn.run.stalled?.messageId ?? turn.message.id;
     return (await runRules(turn, 'POST_DIALOGUE_ACT')) ?? (refusesYes(turn) ? RESPOND_NOW : undefined);
   },
 };
+
+export function asksToRetry({ run, pass }: Turn): boolean {
+  const asks = pass.has('retry') || pass.signals.dialogue_act === 'AFFIRM';
+  return run.awaiting === 'retry' && asks && !pass.offersValues && !pass.has('cancel');
+}
 
 /** A "yes" that does not count must not reach the rules either, or one of them could report a success. */
 function refusesYes(turn: Turn): boolean {

@@ -1,3 +1,4 @@
+import { narrowConfirmation } from '../confirmation.ts';
 import type { JsonObject } from '../json.ts';
 import { askModel, scopeFor } from '../model-call.ts';
 import { stop, type Step } from '../step.ts';
@@ -27,7 +28,7 @@ export const disambiguation: Step = {
     };
     const { question, questionSource } = await phrase(turn, values);
 
-    Object.assign(turn.run.confirmations.at(-1)!, { acceptedTurn: null, shownTurn: turn.number });
+    narrowConfirmation(turn);
     Object.assign(signals, {
       pending_action_disambiguation_required: true,
       policy_decision: 'RECLASSIFY_INTENT',
@@ -53,7 +54,7 @@ async function phrase(turn: Turn, values: JsonObject): Promise<{ question: strin
   if (turn.settings['DisambiguationStep.ENABLE_LLM']) {
     const prompts = { system: [system.render(scope)], user: [user.render(scope)] };
     const answer = await askModel(turn, { purpose: 'disambiguate', stage: 'DISAMBIGUATION', ...prompts });
-    if (answer.ok) return { question: answer.text.trim(), questionSource: 'LLM' };
+    if (answer.ok && answer.text.trim()) return { question: answer.text.trim(), questionSource: 'LLM' };
   }
   return { question: template.render(scope), questionSource: 'TEMPLATE' };
 }

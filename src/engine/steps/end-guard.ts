@@ -9,8 +9,8 @@ export const endGuard: Step = {
     if (!payload) throw new TurnError('PIPELINE_NO_RESPONSE_PAYLOAD', 'No step produced a reply.');
     if (payload.type === 'TEXT') {
       payload.value = [...turn.notices, payload.value].filter(Boolean).join(' ');
-      turn.state.lastReply = payload.value;
     }
+    turn.state.lastReply = payload.type === 'TEXT' ? payload.value : '';
     turn.audit('ASSISTANT_OUTPUT', {
       output: payload.value,
       outputFormat: payload.type,

@@ -1,5 +1,6 @@
+import { isSensitive } from '../approval.ts';
 import { PHASES } from '../config.ts';
-import { doubtConfirmation } from '../confirmation.ts';
+import { acceptedConfirmation, doubtConfirmation } from '../confirmation.ts';
 import { beginRun, endRun, interruptRun, isUnderway, resumeRun } from '../flow-runs.ts';
 import { Pass, type Request } from '../pass.ts';
 import { helpAfter } from '../respond/help.ts';
@@ -52,7 +53,7 @@ function answersOpenQuestion({ pass }: Turn): boolean {
 /** A run with no open question stays only if its state has rules of its own, or the caller sent data for it. */
 function listens(turn: Turn): boolean {
   const { run, config, pass } = turn;
-  if (turn.interaction.mode === 'FINAL') return false;
+  if (turn.interaction.mode === 'FINAL' || acceptedConfirmation(turn)?.state === run.state) return false;
   if (run.state !== pass.startState || (pass.text.trim() === '' && Object.keys(turn.params).length > 0))
     return true;
   const rules = PHASES.flatMap((phase) => config.rules[phase].at(run.intent, run.state));
@@ -98,7 +99,8 @@ async function follow(turn: Turn, request: Request): Promise<StepOutcome> {
     turn.notice('resuming');
     return RESPOND_NOW;
   }
-  beginRun(turn, scope).sensitive = pass.sensitive || undefined;
+  beginRun(turn, scope).sensitive =
+    isSensitive(turn, pass.text) || isSensitive(turn, request.text) || undefined;
   turn.pass.opening = true;
   const found = { resolvedIntent: scope.intent, source: request.source };
   if (request.source === 'CLASSIFIER')
@@ -118,7 +120,7 @@ async function follow(turn: Turn, request: Request): Promise<StepOutcome> {
 export function passFor({ pass: before }: Turn, request: Request): Pass {
   const pass = new Pass(request.text);
   pass.understanding = { understood: true, certain: false, acts: [], values: {}, doubts: [], request };
-  pass.sensitive = before.sensitive;
+  pass.signals.intent_scores = before.signals.intent_scores;
   pass.signals.dialogue_act = before.has('question') ? 'QUESTION' : 'NEW_REQUEST';
   pass.signals.standalone_query = before.signals.standalone_query;
   pass.signals.memory_recall = before.signals.memory_recall;

@@ -15,6 +15,8 @@ export const mcpTool: Step = {
   async run(turn) {
     const halted = await runRules(turn, 'PRE_AGENT_MCP');
     if (halted) return halted;
+    // The steps can repeat within a turn; a state's chain does not.
+    if (turn.pass.plannedIn === turn.run.state && turn.pass.signals.mcp_status === 'ANSWER') return;
     const [planner] = turn.config.planners.inForce(turn.run);
     const tools = turn.config.tools.inForce(turn.run).filter(({ plannable }) => plannable);
     turn.pass.plannedIn = turn.run.state;
@@ -76,9 +78,9 @@ function conclude(turn: Turn, ending: Ending): StepOutcome {
   pass.mcp.lifecycle = lifecycle(turn, { status, outcome, blocked, error: true, errorMessage });
   if (status !== 'TOOL_ERROR') {
     turn.audit('MCP_CHAIN_ERROR', { status, error: errorMessage });
-    run.stalled = { outcome: 'failed' };
+    if (run.stalled?.outcome !== 'unknown') delete run.stalled;
   }
-  return answerFault(turn, fault, progressText);
+  return answerFault(turn, fault, { progressText });
 }
 
 function lifecycle({ pass: { signals } }: Turn, facts: JsonObject): JsonObject {

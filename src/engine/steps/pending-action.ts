@@ -1,7 +1,8 @@
 import { answerFault, describeFault } from '../call-faults.ts';
 import { callOnce } from '../calls.ts';
 import type { PendingAction } from '../config.ts';
-import { offeredActions } from '../confirmation.ts';
+import { offeredActions, resumeYes } from '../confirmation.ts';
+import { printed } from '../expressions/scope.ts';
 import type { Step, StepOutcome } from '../step.ts';
 import { taskCall } from '../task-call.ts';
 import type { Turn } from '../turn.ts';
@@ -9,11 +10,9 @@ import type { Turn } from '../turn.ts';
 /** The offered actions that a "yes" could mean: the one picked by key, else those of the best priority. */
 export function candidateActions(turn: Turn): PendingAction[] {
   const offered = offeredActions(turn);
-  const key = turn.pass.signals.pending_action_key ?? turn.run.actionKey;
-  const picked = offered.filter((action) => action.key.toLowerCase() === key?.toLowerCase());
-  return picked.length > 0
-    ? picked.slice(0, 1)
-    : offered.filter(({ priority }) => priority === offered[0]!.priority);
+  const key = turn.run.actionKey ?? printed(turn.pass.signals.pending_action_key);
+  if (key) return offered.filter((action) => action.key.toLowerCase() === key.toLowerCase()).slice(0, 1);
+  return offered.filter(({ priority }) => priority === offered[0]!.priority);
 }
 
 /** The confirmation record holds an action's life. This shows it under ConvEngine's names. */
@@ -37,7 +36,8 @@ export const actionLifecycle: Step = {
   name: 'ActionLifecycleStep',
   run(turn) {
     const decision = turn.pass.signals.policy_decision;
-    turn.run.actionKey = turn.pass.understanding.actionKey ?? turn.run.actionKey;
+    // A pick lasts for its own attempt, and for the retries of that.
+    if (turn.pass.retryOf === undefined) turn.run.actionKey = turn.pass.understanding.actionKey;
     if (decision === 'EXECUTE_PENDING_ACTION') noteLifecycle(turn, 'IN_PROGRESS');
     if (decision === 'REJECT_PENDING_ACTION') noteLifecycle(turn, 'REJECTED');
   },
@@ -49,10 +49,10 @@ export const pendingAction: Step = {
   async run(turn) {
     const { signals } = turn.pass;
     const { policy_decision: policyDecision, routing_decision: routing } = signals;
-    const retried = routing === 'RETRY_IN_PLACE' && turn.run.stalled?.call?.kind !== 'tool';
+    const retried = routing === 'RETRY_IN_PLACE' && turn.run.stalled?.call?.step.startsWith('action:');
     if (signals.pending_action_result || !(retried || policyDecision.endsWith('_PENDING_ACTION'))) return;
-    const [action] = candidateActions(turn);
-    if (!action) return;
+    const [action, rival] = candidateActions(turn);
+    if (!action) return policyDecision === 'EXECUTE_PENDING_ACTION' ? skip(turn, 'NOT_OFFERED') : undefined;
     const details = {
       policyDecision,
       pendingActionRef: action.bean,
@@ -65,25 +65,34 @@ export const pendingAction: Step = {
     };
     if (policyDecision === 'REJECT_PENDING_ACTION') return conclude('REJECTED');
     if (signals.skip_pending_action_execution || !(retried || routing === 'PROCEED_CONFIRMED')) {
-      return void turn.audit('PENDING_ACTION_SKIPPED', { ...details, reason: 'NOT_PERMITTED' });
+      return skip(turn, 'NOT_PERMITTED');
     }
-    return await execute(turn, action, conclude);
+    return rival ? skip(turn, 'AMBIGUOUS') : await execute(turn, action, conclude);
   },
 };
+
+/** The rules are held back as after a failure, or one of them could report that the action ran. */
+function skip(turn: Turn, reason: string): void {
+  turn.audit('PENDING_ACTION_SKIPPED', { reason });
+  turn.pass.failedIn = turn.run.state;
+  turn.pass.apology = turn.say('notDone');
+}
 
 async function execute(
   turn: Turn,
   { bean, methods, key }: PendingAction,
   conclude: (status: 'EXECUTED' | 'FAILED', reason?: string) => void,
 ): Promise<StepOutcome> {
+  turn.run.actionKey = key;
   for (const method of methods) {
-    const result = await callOnce(turn, taskCall(turn, `${bean}:${method}`, `action:${key}:${method}`));
+    const call = taskCall(turn, `${bean}:${method}`, `action:${key}:${method}`);
+    const result = await callOnce(turn, call);
     if (result.kind === 'succeeded') continue;
     conclude('FAILED', describeFault(result));
-    return answerFault(turn, result);
+    return answerFault(turn, result, { call });
   }
-  delete turn.run.stalled;
   conclude('EXECUTED');
+  resumeYes(turn);
   noteLifecycle(turn, 'EXECUTED');
   // If no rule moves the run on, its response would ask the question again.
   turn.pass.repair = {

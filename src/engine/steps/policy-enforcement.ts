@@ -1,3 +1,4 @@
+import { sanitized } from '../approval.ts';
 import { doubtConfirmation } from '../confirmation.ts';
 import { stop, type Step } from '../step.ts';
 
@@ -5,7 +6,10 @@ import { stop, type Step } from '../step.ts';
 export const policyEnforcement: Step = {
   name: 'PolicyEnforcementStep',
   run(turn) {
-    const policy = turn.active.policies.find(({ matches }) => matches(turn.message.text));
+    const { policies } = turn.active;
+    if (policies.length === 0) return;
+    const texts = [...new Set([turn.message.text, sanitized(turn.message.text)])];
+    const policy = policies.find(({ matches }) => texts.some(matches));
     if (!policy) return;
     turn.audit('POLICY_BLOCK', { policyId: policy.id, ruleType: policy.type, pattern: policy.pattern });
     turn.blocked = true;

@@ -1,3 +1,4 @@
+import { printed } from '../expressions/scope.ts';
 import { describeCalls, endRun, finishedWrites } from '../flow-runs.ts';
 import { helpAfter } from '../respond/help.ts';
 import { newConversation } from '../state.ts';
@@ -15,7 +16,7 @@ export const resetConversation: Step = {
     const { reset, inputParams = {}, text } = turn.message;
     const key = reset
       ? 'reset'
-      : RESET_KEYS.find((name) => /^(true|1|yes)$/i.test(String(inputParams[name])));
+      : RESET_KEYS.find((name) => /^(true|1|yes)$/i.test(printed(inputParams[name])));
     if (key) wipe(turn, `INPUT_PARAM:${key}`);
     else if (RESET_COMMAND.test(text)) wipe(turn, 'USER_TEXT_COMMAND');
     else if (turn.interaction.mode === 'FINAL' && !turn.interaction.allows.includes('edit')) endRun(turn);

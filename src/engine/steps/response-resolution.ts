@@ -4,6 +4,7 @@ import { isUnderway, resumeRun } from '../flow-runs.ts';
 import { Pass } from '../pass.ts';
 import { answerRun } from '../respond/answer-run.ts';
 import { goTo, type Step } from '../step.ts';
+import { TurnError } from '../turn-error.ts';
 import type { Turn } from '../turn.ts';
 import { passFor } from './intent-resolution.ts';
 
@@ -46,7 +47,17 @@ async function returnToEarlierRun(turn: Turn, answer: Payload): Promise<Payload>
     doubtConfirmation(run);
     return answer;
   }
+  const said = turn.notices.length;
   turn.notices.push(answer.value);
   if (!sameTurn) turn.notice('resuming');
-  return sameTurn?.question ?? (await answerRun(turn, false));
+  try {
+    return sameTurn?.question ?? (await answerRun(turn, false));
+  } catch (error) {
+    // The earlier run cannot ask its question, which is no reason to lose the answer to this one.
+    if (!(error instanceof TurnError)) throw error;
+    turn.audit('FLOW_RESUME_FAILED', { errorCode: error.code, message: error.message });
+    turn.notices.length = said;
+    doubtConfirmation(run);
+    return answer;
+  }
 }

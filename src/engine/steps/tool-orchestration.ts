@@ -1,10 +1,12 @@
 import { answerFault, describeFault } from '../call-faults.ts';
 import { callOnce, type CallResult } from '../calls.ts';
+import { resumeYes } from '../confirmation.ts';
 import { printed } from '../expressions/scope.ts';
-import { isObject, parseJson, type JsonObject } from '../json.ts';
+import { canonicalJson, isObject, parseJson, type JsonObject } from '../json.ts';
 import { withSlots } from '../plans/bind-arguments.ts';
 import { runRules } from '../rules/run-rules.ts';
 import { covers } from '../scope-index.ts';
+import type { Call } from '../state.ts';
 import type { Step } from '../step.ts';
 import type { Turn } from '../turn.ts';
 
@@ -29,23 +31,27 @@ export const toolOrchestration: Step = {
       kind: 'failed',
       error: { code: 'SCOPE_MISMATCH', message: `No tool ${code} is in scope.` },
     };
+    let call: Call | undefined;
     if (tool && covers(tool, turn.run)) {
       const args = withSlots(turn, tool, isObject(request.args) ? request.args : {}, tool.safety !== 'read');
+      // A retry and the rule that first asked can both ask for it.
+      const key = `direct:${tool.code} ${canonicalJson(args)}`;
+      if (turn.uniqueKey(key) !== key) return;
       turn.audit('TOOL_ORCHESTRATION_REQUEST', { ...named, args });
       turn.audit('TOOL_ORCHESTRATION_DISPATCH', { ...named, toolCode: tool.code, toolGroup: tool.group });
-      const call = {
-        kind: 'tool' as const,
+      call = {
+        kind: 'tool',
         name: tool.code,
         step: `direct:${tool.code}`,
         args,
         uses: Object.keys(turn.run.slots),
       };
       result = await callOnce(turn, call);
-      if (result.kind === 'failed') turn.run.stalled ??= { call, outcome: 'failed' };
     }
     const progressText = report(turn, named, result);
-    if (result.kind === 'succeeded') delete turn.run.stalled;
-    const outcome = result.kind === 'succeeded' ? undefined : answerFault(turn, result, progressText);
+    if (result.kind === 'succeeded' && signals.routing_decision === 'RETRY_IN_PLACE') resumeYes(turn);
+    const outcome =
+      result.kind === 'succeeded' ? undefined : answerFault(turn, result, { call, progressText });
     return outcome ?? (await runRules(turn, 'POST_TOOL_EXECUTION'));
   },
 };

@@ -1,0 +1,34 @@
+/** The guardrail's gate: which writes need an approval that only a rule or a hook can grant. */
+import type { Call } from './state.ts';
+import type { Turn } from './turn.ts';
+
+export const APPROVAL_REQUIRED = 'SENSITIVE_ACTION_APPROVAL_REQUIRED';
+
+/** Without the spacing and invisible characters that would hide a phrase from a pattern. */
+export function sanitized(text: string): string {
+  return text
+    .normalize('NFKC')
+    .replace(/\p{Cf}/gu, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+export function guardedText({ settings }: Turn, text: string): string {
+  return settings['convengine.flow.guardrail.sanitize-input'] ? sanitized(text) : text;
+}
+
+export function isSensitive(turn: Turn, text: string): boolean {
+  const patterns = turn.settings['convengine.flow.guardrail.sensitive-patterns'];
+  if (patterns.length === 0) return false;
+  const guarded = guardedText(turn, text);
+  return patterns.some((found) => found(guarded));
+}
+
+/** It looks at the action and at the whole run, since the message that sets one off is a plain "yes". */
+export function lacksApproval(turn: Turn, call: Call): boolean {
+  const { settings, run, pass } = turn;
+  if (!settings['convengine.flow.guardrail.enabled'] || pass.signals.approval_granted) return false;
+  if (!settings['convengine.flow.guardrail.require-approval-for-sensitive-actions']) return false;
+  if (run.sensitive || settings['convengine.flow.guardrail.approval-gate-fail-closed']) return true;
+  return isSensitive(turn, call.name) || isSensitive(turn, pass.text);
+}

@@ -1,0 +1,34 @@
+/** The rule action `SET_TASK`. */
+import { answerFault, describeFault } from '../call-faults.ts';
+import { callOnce } from '../calls.ts';
+import type { Rule } from '../config.ts';
+import { resumeYes } from '../confirmation.ts';
+import { RESPOND_NOW, type StepOutcome } from '../step.ts';
+import { taskCall } from '../task-call.ts';
+import type { Turn } from '../turn.ts';
+
+export async function runTasks(turn: Turn, { id: ruleId, action }: Rule): Promise<StepOutcome> {
+  if (action.kind !== 'SET_TASK') return;
+  const { bean, methods } = action;
+  for (const method of methods) {
+    const call = taskCall(turn, `${bean}:${method}`, `rule:${ruleId}:${method}`);
+    const result = await callOnce(turn, call);
+    if (result.kind !== 'succeeded') {
+      turn.audit('SET_TASK_FAILED', { ruleId, beanName: bean, method, errorMessage: describeFault(result) });
+      return answerFault(turn, result, { call }) ?? RESPOND_NOW;
+    }
+    turn.run.params.task_result = result.result;
+  }
+  turn.audit('SET_TASK', { ruleId, beanName: bean, beanMethodNames: methods.join(',') });
+}
+
+/** "Try again" does not match the rule whose task failed, so that rule is found from where the run stalled. */
+export async function retryTasks(turn: Turn): Promise<StepOutcome> {
+  const step = turn.run.stalled?.call?.step;
+  const rule = Object.values(turn.config.rules)
+    .flatMap(({ rows }) => rows)
+    .find(({ id }) => step?.startsWith(`rule:${id}:`));
+  if (!rule || turn.spentRules.has(rule.id)) return;
+  turn.spentRules.add(rule.id);
+  return (await runTasks(turn, rule)) ?? resumeYes(turn);
+}
