@@ -1,7 +1,7 @@
 /** What the user is told, and where the run is left, when a call does not succeed. */
 import { APPROVAL_REQUIRED } from './approval.ts';
 import type { CallFault } from './calls.ts';
-import { reopenConfirmation } from './confirmation.ts';
+import { acceptedConfirmation, reopenConfirmation } from './confirmation.ts';
 import type { Call } from './state.ts';
 import { RESPOND_NOW, type StepOutcome } from './step.ts';
 import { TurnError } from './turn-error.ts';
@@ -63,7 +63,8 @@ export function answerFault(
       pass.repair = { text: turn.say('needsApproval'), awaiting: 'retry' };
       return RESPOND_NOW;
     case 'unconfirmed':
-      if (run.confirmations.at(-1)?.acceptedTurn) turn.notice('expired');
+      if (run.confirmations.at(-1)?.acceptedTurn)
+        turn.notice(acceptedConfirmation(turn) ? 'expired' : 'askingAgain');
       delete run.stalled;
       if (reopenConfirmation(turn)) return RESPOND_NOW;
       throw new TurnError(

@@ -120,16 +120,24 @@ function timesActions(turn: Turn): boolean {
 
 function valuesStand(turn: Turn, { slots, shown }: Confirmation): boolean {
   const scope = templateScope(turn);
+  // Container data is fetched after the "yes" is read, so it is compared at the effect boundary.
+  const known = shown.filter(({ path }) => turn.pass.fetchedFor !== undefined || !isContainerField(path));
   return (
-    sameJson(slots, turn.run.slots) && shown.every(({ path, value }) => sameJson(valueAt(scope, path), value))
+    sameJson(slots, turn.run.slots) && known.every(({ path, value }) => sameJson(valueAt(scope, path), value))
   );
+}
+
+/** A whole result is left out: it may carry a timestamp, and could then never be confirmed. */
+function isContainerField(path: string[]): boolean {
+  const [root, ...keys] = path[0] === 'context' ? path.slice(1) : path;
+  return (root === 'container_data' || root === 'containerData') && keys.length > 1;
 }
 
 function shownResults(turn: Turn, templates: Template[]): Confirmation['shown'] {
   const scope = templateScope(turn);
   return templates
     .flatMap(({ paths }) => paths)
-    .filter(([root]) => turn.run.observations.some(({ as }) => as === root))
+    .filter((path) => isContainerField(path) || turn.run.observations.some(({ as }) => as === path[0]))
     .map((path) => ({ path, value: valueAt(scope, path) as Json }))
     .filter(({ value }) => value !== undefined);
 }

@@ -1,4 +1,5 @@
 /** Beginning, interrupting, resuming and ending flow runs. */
+import { asksForConfirmation } from './confirmation.ts';
 import { UNKNOWN, type Scoped } from './scope-index.ts';
 import { newRun, type Call, type FlowRun } from './state.ts';
 import type { Turn } from './turn.ts';
@@ -46,8 +47,12 @@ export function changeState(turn: Turn, state: string): void {
   const { run, pass } = turn;
   run.state = state;
   pass.moves.push(state);
-  const answered = ['confirmation', 'retry'].includes(run.awaiting) && pass.signals.dialogue_act === 'AFFIRM';
-  if (answered && state !== run.confirmations.at(-1)?.state && turn.interaction.allows.includes('affirm')) {
+  if (pass.signals.dialogue_act !== 'AFFIRM') return;
+  const confirming = run.awaiting === 'confirmation' || run.awaiting === 'retry';
+  const asksAnew = confirming
+    ? state !== run.confirmations.at(-1)?.state && turn.interaction.allows.includes('affirm')
+    : asksForConfirmation(turn);
+  if (asksAnew) {
     pass.signals.dialogue_act = 'ANSWER';
     pass.signals.routing_decision = 'HANDLE_AS_ANSWER';
     pass.signals.policy_decision = 'RECLASSIFY_INTENT';

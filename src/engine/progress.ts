@@ -16,6 +16,9 @@ export interface Emitter {
 
 type Event = Emitter & { source: string; determinant: string };
 
+/** A row's text for a failure would be untrue of a write that is only held back, or may have been made. */
+export const UNSETTLED: Emitter = { determinant: 'TOOL_UNSETTLED' };
+
 const FAILURE = /ERROR|FAIL/;
 
 const STYLES = {

@@ -29,7 +29,10 @@ export function compileRegexSet(patterns: string[]): (text: string) => number[] 
   return (text) => set.match(text).sort((a, b) => a - b);
 }
 
-const compiled = new LRUCache<string, RE2JS>({ max: 200, memoMethod: (pattern) => RE2JS.compile(pattern, FLAGS) });
+const compiled = new LRUCache<string, RE2JS>({
+  max: 200,
+  memoMethod: (pattern) => RE2JS.compile(pattern, FLAGS),
+});
 
 /** The first match in the text, or its first group if the pattern has one. */
 export function firstMatch(pattern: string, text: string): string | null {

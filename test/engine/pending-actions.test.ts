@@ -10,6 +10,7 @@ import {
   onText,
   orders,
   QUESTION,
+  reading,
   response,
   rule,
   TO_CONFIRM,
@@ -67,6 +68,18 @@ describe('a pending action', () => {
     expect((await chat.say('no')).text).toBe('Kept.');
     await chat.say('yes');
     expect(chat.calls).toEqual([]);
+  });
+
+  it('is not reported as done for a yes to "what would you like to change?"', async () => {
+    const chat = await atConfirm({ finish: AFFIRMED });
+    expect((await chat.sayAll('no', 'yes')).text).toContain(QUESTION);
+    expect(chat.calls).toEqual([]);
+  });
+
+  it('is not reported as done for a yes in the message that starts its flow', async () => {
+    const model = () => reading({ acts: ['affirm'], intents: [{ intent: 'REFUND', confidence: 1 }] });
+    const chat = await orders({ finish: AFFIRMED, model });
+    expect((await chat.say('sure, money back', { inputParams: { orderNumber: 48392 } })).text).toBe(QUESTION);
   });
 
   it('does not run for a yes a day later', async () => {

@@ -276,6 +276,19 @@ describe('container data', () => {
     expect((await chat.sayAll(...TO_CONFIRM)).state).toBe('DONE');
   });
 
+  it('that has changed since it was shown needs a fresh yes', async () => {
+    const chat = await atConfirm({
+      code: { containers: { order: inTurn({ fee: 3 }, { fee: 9 }) } },
+      rows: {
+        ce_container_config: [container(at('CONFIRM'))],
+        ce_response: [response('CONFIRM', 'Fee {{container_data.orderNumber.fee}}?')],
+      },
+    });
+    expect((await chat.say('yes')).text).toBe('To be sure, I need to ask again. Fee 9?');
+    expect(chat.called()).not.toContain('shop:refund');
+    expect((await chat.say('yes')).text).toBe('Refunded.');
+  });
+
   it('comes from a read tool, passes its transformer, and does without a row that fails', async () => {
     const chat = await orders({
       tools: { 'hours.find': ({ query }) => ({ query }) },

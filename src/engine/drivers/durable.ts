@@ -83,5 +83,7 @@ export function lostTurn(
 function writesIn(entries: Journal['entries']): string[] {
   return Object.values(entries)
     .filter(mayHaveWritten)
-    .map(({ request, outcome }) => request.name + (outcome?.kind === 'succeeded' ? '' : ' (outcome unknown)'));
+    .map(
+      ({ request, outcome }) => request.name + (outcome?.kind === 'succeeded' ? '' : ' (outcome unknown)'),
+    );
 }

@@ -1,7 +1,7 @@
 import { describeFault } from '../call-faults.ts';
 import { callAndObserve, observed } from '../calls.ts';
 import type { Tool } from '../config.ts';
-import { reportProgress } from '../progress.ts';
+import { reportProgress, UNSETTLED } from '../progress.ts';
 import type { Call } from '../state.ts';
 import type { Turn } from '../turn.ts';
 import { faulted, type Ending } from './ending.ts';
@@ -35,8 +35,7 @@ export async function callInChain(
   }
   const details = { ...named, error: describeFault(result), outcome: result.kind };
   if (result.kind !== 'failed') {
-    // A row's text for a failure would be untrue of a write that is only held back, or may have been made.
-    turn.audit('MCP_TOOL_ERROR', details, { determinant: 'MCP_TOOL_UNSETTLED' });
+    turn.audit('MCP_TOOL_ERROR', details, UNSETTLED);
     return { kind: 'faulted', status: 'TOOL_ERROR', fault: result };
   }
   // ConvEngine reports a failed call as MCP_TOOL_CALL with the error flag, and its rows are written for that.

@@ -1,4 +1,4 @@
-import { objectionToYes } from '../confirmation.ts';
+import { asksForConfirmation, objectionToYes } from '../confirmation.ts';
 import { understandByCode } from '../interpret/by-code.ts';
 import { understandByModel } from '../interpret/by-model.ts';
 import { readByModel } from '../interpret/model-reading.ts';
@@ -63,8 +63,10 @@ export function asksToRetry({ run, pass }: Turn): boolean {
 
 /** A "yes" that does not count must not reach the rules either, or one of them could report a success. */
 function refusesYes(turn: Turn): boolean {
-  if (turn.run.awaiting !== 'confirmation' || turn.pass.signals.dialogue_act !== 'AFFIRM') return false;
-  const objection = objectionToYes(turn);
+  const { awaiting } = turn.run;
+  if (turn.pass.signals.dialogue_act !== 'AFFIRM') return false;
+  const misplaced = (awaiting === 'change' || awaiting === 'slots') && asksForConfirmation(turn);
+  const objection = awaiting === 'confirmation' ? objectionToYes(turn) : misplaced && 'askingAgain';
   if (!objection) return false;
   turn.audit('CONFIRMATION_REJECTED', { reason: objection, seenTurn: turn.message.seenTurn });
   if (objection === 'expired' && turn.config.pendingActions.inForce(turn.run).length > 0) {

@@ -102,6 +102,8 @@ async function follow(turn: Turn, request: Request): Promise<StepOutcome> {
   beginRun(turn, scope).sensitive =
     isSensitive(turn, pass.text) || isSensitive(turn, request.text) || undefined;
   turn.pass.opening = true;
+  // The new run has asked nothing yet, so its rules must not see a "yes".
+  if (turn.pass.signals.dialogue_act === 'AFFIRM') turn.pass.signals.dialogue_act = 'NEW_REQUEST';
   const found = { resolvedIntent: scope.intent, source: request.source };
   if (request.source === 'CLASSIFIER')
     turn.audit('INTENT_CLASSIFICATION_MATCHED', { matchedByRule: 'id' in scope ? Number(scope.id) : null });

@@ -4,6 +4,7 @@ import { resumeYes } from '../confirmation.ts';
 import { printed } from '../expressions/scope.ts';
 import { canonicalJson, isObject, parseJson, type JsonObject } from '../json.ts';
 import { withSlots } from '../plans/bind-arguments.ts';
+import { UNSETTLED } from '../progress.ts';
 import { runRules } from '../rules/run-rules.ts';
 import { covers } from '../scope-index.ts';
 import type { Call } from '../state.ts';
@@ -88,5 +89,6 @@ function report(turn: Turn, named: JsonObject, result: CallResult): string | und
     errorMessage: error,
   };
   const stage = succeeded || scopeMismatch ? 'TOOL_ORCHESTRATION_RESULT' : 'TOOL_ORCHESTRATION_ERROR';
-  return turn.audit(stage, { status, ...named, toolResult: value, error }, { error: !succeeded });
+  const emitter = succeeded || result.kind === 'failed' ? { error: !succeeded } : UNSETTLED;
+  return turn.audit(stage, { status, ...named, toolResult: value, error }, emitter);
 }
