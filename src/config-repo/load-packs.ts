@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { EmbeddedDatabase } from '../store/database.ts';
 import { ConfigError, throwIfErrors, type Finding, type Origins } from './findings.ts';
 import { MergedRows } from './packs/merge-rows.ts';
-import { findPacks, TEST_FILE } from './packs/pack-files.ts';
+import { findPacks, shownPath, TEST_FILE } from './packs/pack-files.ts';
 import type { Draft, Pack } from './packs/pack.ts';
 import { addSqlFiles, openScratch } from './packs/sql-rows.ts';
 import { addYamlFile } from './packs/yaml-rows.ts';
@@ -26,6 +26,7 @@ export async function loadPacks(paths: string[]): Promise<LoadedPacks> {
   try {
     for (const { name, dir, files } of findPacks(paths)) {
       const draft: Draft = { rows: [], connections: {}, findings };
+      const known = findings.length;
       const scripts = files.filter((file) => /\.sql$/i.test(file));
       if (scripts.length > 0) await addSqlFiles(draft, scripts, (scratch ??= await openScratch()));
       for (const file of files.filter((other) => !scripts.includes(other) && !TEST_FILE.test(other))) {
@@ -35,6 +36,18 @@ export async function loadPacks(paths: string[]): Promise<LoadedPacks> {
           if (!(error instanceof ConfigError)) throw error;
           findings.push(...error.findings);
         }
+      }
+      // Such as a failed export, which would otherwise be published in place of everything.
+      if (draft.rows.length + Object.keys(draft.connections).length === 0 && findings.length === known) {
+        const message = 'This pack has no row and no connection. Is a file empty?';
+        findings.push({
+          severity: 'error',
+          code: 'EMPTY_PACK',
+          table: null,
+          row: null,
+          message,
+          place: shownPath(dir),
+        });
       }
       // Two packs may each call their own connection "api".
       for (const { row } of draft.rows) {

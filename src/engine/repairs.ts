@@ -1,8 +1,9 @@
 /** The ways out of a conversation that has gone off its path. */
 import { doubtConfirmation } from './confirmation.ts';
-import { beginRun, describeCalls, finishedWrites } from './flow-runs.ts';
+import { beginRun, describeCalls, finishedWrites, interruptRun, resumeRun } from './flow-runs.ts';
 import { runRules } from './rules/run-rules.ts';
 import { labelsOf } from './slots.ts';
+import type { FlowRun } from './state.ts';
 import { goTo, RESPOND_NOW, stop, type StepOutcome } from './step.ts';
 import type { Turn } from './turn.ts';
 
@@ -45,13 +46,32 @@ export async function restartRun(turn: Turn): Promise<StepOutcome> {
   return (await runRules(turn, 'POST_AGENT_INTENT')) ?? goTo('AddContainerDataStep');
 }
 
+/** Returns to the run that was interrupted last. The current one waits in its place. */
+export async function goBack(turn: Turn, earlier: FlowRun): Promise<StepOutcome> {
+  const left = turn.run;
+  turn.state.stack = turn.state.stack.filter((other) => other !== earlier);
+  interruptRun(turn);
+  turn.audit('FLOW_INTERRUPTED', { by: earlier.intent });
+  doubtConfirmation(left);
+  await resumeRun(turn, earlier);
+  turn.pass.startState = earlier.state;
+  doubtConfirmation(earlier);
+  turn.audit('FLOW_RESUMED');
+  turn.notice('resuming');
+  return RESPOND_NOW;
+}
+
 /** A second "no", or one where there is nothing to change, ends the run. */
 export function askWhatToChange(turn: Turn): void {
   const { run, pass } = turn;
   const refuses = pass.signals.dialogue_act === 'NEGATE';
-  if (refuses && run.awaiting === 'slots') return void turn.notice('waysOut');
+  if (refuses && run.awaiting === 'slots') {
+    return turn.form?.missing(run.slots).length ? turn.notice('waysOut') : skipSlots(turn);
+  }
   const frozen = finishedWrites(run).flatMap(({ uses }) => uses);
-  const open = Object.keys(run.slots).filter((name) => turn.form?.slot(name) && !frozen.includes(name));
+  const open = (turn.form?.slots ?? [])
+    .map(({ name }) => name)
+    .filter((name) => Object.hasOwn(run.slots, name) && !frozen.includes(name));
   if (refuses && (open.length === 0 || run.awaiting !== 'confirmation')) {
     return run.awaiting === 'change' && run.confirmations.at(-1)?.state === run.state
       ? turn.notice('waysOut')

@@ -136,7 +136,7 @@ it("lets a slot's task refuse a value", async () => {
 
 it("loads a pack's tool handlers, group handlers, model client and start-up code", async () => {
   const dir = writePack({
-    'pack.yaml': 'ce_intent: []',
+    'pack.yaml': 'ce_intent: [{intent_code: A}]',
     'extensions.ts': `const log = [];
       export default {
         tools: { 'Mail.Send': (args, { idempotencyKey }) => ({ ...args, idempotencyKey }) },

@@ -8,11 +8,21 @@ export interface YamlFile {
   placeOf(node: unknown): string;
 }
 
+/** What copying from a page leaves behind. YAML takes some of it for text, and then fails far from the cause. */
+const PASTED: [RegExp, string][] = [
+  [/^```/m, 'the line is a Markdown fence. Remove it'],
+  [
+    /^(?: *\u00A0[ \u00A0]*(?:-|\w+:)| *(?:-|(?:- +)?[a-z]+_\w+:)\u00A0)/m,
+    'the line has a no-break space where it needs a plain one',
+  ],
+];
+
 /** Parses a file, or throws a finding for its first syntax error. A number such as 007 stays text. */
 export function readYaml(file: string): YamlFile {
   const lineCounter = new LineCounter();
+  const text = readText(file);
   const documents = [
-    ...parseAllDocuments(readText(file), {
+    ...parseAllDocuments(text, {
       lineCounter,
       merge: true,
       logLevel: 'silent',
@@ -20,15 +30,22 @@ export function readYaml(file: string): YamlFile {
     }),
   ];
   const at = (offset: number): string => `${shownPath(file)}:${lineCounter.linePos(offset).line}`;
+  const refusal = (cause: string, offset: number): ConfigError => {
+    const message = `This is not valid YAML: ${cause}.`;
+    return new ConfigError([
+      { severity: 'error', code: 'BAD_YAML', table: null, row: null, message, place: at(offset) },
+    ]);
+  };
+  for (const [pattern, cause] of PASTED) {
+    const found = pattern.exec(text);
+    if (found) throw refusal(cause, found.index);
+  }
   const [error] = documents.flatMap(({ errors }) => errors);
   if (error) {
     const advice = /compact mappings|Unexpected scalar|flow-/.test(error.message)
-      ? ' Quote a text that starts with { or [, or has ": " in it.'
+      ? '. Quote a text that starts with { or [, or has ": " in it'
       : '';
-    const message = `This is not valid YAML: ${error.message}.${advice}`;
-    throw new ConfigError([
-      { severity: 'error', code: 'BAD_YAML', table: null, row: null, message, place: at(error.pos[0]) },
-    ]);
+    throw refusal(error.message + advice, error.pos[0]);
   }
   for (const document of documents) {
     visit(document, {

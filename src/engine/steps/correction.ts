@@ -1,6 +1,14 @@
 import { acceptConfirmation } from '../confirmation.ts';
 import { isUnderway } from '../flow-runs.ts';
-import { askWhatToChange, cancelRun, repeatReply, reprompt, restartRun, skipSlots } from '../repairs.ts';
+import {
+  askWhatToChange,
+  cancelRun,
+  goBack,
+  repeatReply,
+  reprompt,
+  restartRun,
+  skipSlots,
+} from '../repairs.ts';
 import { retryTasks } from '../rules/tasks.ts';
 import type { RoutingDecision } from '../signals.ts';
 import { slotSummary, storeValues } from '../slots.ts';
@@ -27,6 +35,9 @@ export const correction: Step = {
     if (act === 'RESET') return await restartRun(turn);
     if (pass.has('cancel') && !pass.offersValues) return cancelRun(turn);
     if (pass.offersValues) return act === 'ANSWER' ? route(turn, 'HANDLE_AS_ANSWER') : await correct(turn);
+    const earlier =
+      pass.has('resume') && act !== 'AFFIRM' && !pass.understanding.request && turn.state.stack.at(-1);
+    if (earlier) return await goBack(turn, earlier);
     if (asksToRetry(turn)) return await retry(turn);
     if (run.awaiting === 'confirmation' && act === 'AFFIRM') return confirm(turn);
     if (pass.has('conditional'))

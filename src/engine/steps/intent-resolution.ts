@@ -94,6 +94,7 @@ async function follow(turn: Turn, request: Request): Promise<StepOutcome> {
   const waiting = turn.state.stack.find(({ intent }) => intent === scope.intent);
   if (waiting) {
     await resumeRun(turn, waiting);
+    turn.pass.startState = waiting.state;
     doubtConfirmation(waiting);
     turn.audit('INTENT_RESOLVED', { source: 'STACK' });
     turn.notice('resuming');
