@@ -202,6 +202,23 @@ CREATE TABLE "ce_verbose" (
 	CONSTRAINT "ce_verbose_scope_not_blank" CHECK (btrim(intent_code) <> '' and btrim(state_code) <> '')
 );
 --> statement-breakpoint
+CREATE TABLE "ce_mcp_user_feedback" (
+	"feedback_id" bigserial PRIMARY KEY NOT NULL,
+	"conversation_id" text NOT NULL,
+	"feedback_type" varchar(32) NOT NULL,
+	"message_id" text,
+	"intent_code" text,
+	"state_code" text,
+	"user_query" text,
+	"assistant_response" text,
+	"mcp_tool_code" text,
+	"captured_query_knowledge_count" integer DEFAULT 0 NOT NULL,
+	"applied_query_knowledge_json" jsonb,
+	"metadata_json" jsonb,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"turn" integer NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "ce_audit" (
 	"audit_id" bigserial PRIMARY KEY NOT NULL,
 	"conversation_id" text NOT NULL,
@@ -313,10 +330,12 @@ CREATE TABLE "ce_worker" (
 --> statement-breakpoint
 ALTER TABLE "ce_config_active" ADD CONSTRAINT "ce_config_active_version_ce_config_version_version_fk" FOREIGN KEY ("version") REFERENCES "public"."ce_config_version"("version") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "ce_mcp_db_tool" ADD CONSTRAINT "ce_mcp_db_tool_tool_id_ce_mcp_tool_tool_id_fk" FOREIGN KEY ("tool_id") REFERENCES "public"."ce_mcp_tool"("tool_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "ce_mcp_user_feedback" ADD CONSTRAINT "ce_mcp_user_feedback_conversation_id_ce_conversation_conversation_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."ce_conversation"("conversation_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "ce_audit" ADD CONSTRAINT "ce_audit_conversation_id_ce_conversation_conversation_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."ce_conversation"("conversation_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "ce_conversation_history" ADD CONSTRAINT "ce_conversation_history_conversation_id_ce_conversation_conversation_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."ce_conversation"("conversation_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "ce_effect" ADD CONSTRAINT "ce_effect_conversation_id_ce_conversation_conversation_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."ce_conversation"("conversation_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "ce_inbox" ADD CONSTRAINT "ce_inbox_conversation_id_ce_conversation_conversation_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."ce_conversation"("conversation_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "ce_mcp_user_feedback_conversation" ON "ce_mcp_user_feedback" USING btree ("conversation_id");--> statement-breakpoint
 CREATE INDEX "ce_audit_conversation" ON "ce_audit" USING btree ("conversation_id","audit_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "ce_audit_event_key" ON "ce_audit" USING btree ("conversation_id","event_key") WHERE event_key is not null;--> statement-breakpoint
 CREATE UNIQUE INDEX "ce_conversation_history_turn" ON "ce_conversation_history" USING btree ("conversation_id","turn");--> statement-breakpoint

@@ -7,7 +7,9 @@ export function gatewaySettings(env: Env): GatewaySettings {
   return {
     host: env.HOST?.trim() || '127.0.0.1',
     port: port(env, 'PORT', 8080, [0, 65_535]),
-    keys: { app: keys(env, 'TURNKEEP_API_KEYS'), admin: keys(env, 'TURNKEEP_ADMIN_KEYS') },
+    keys: { app: list(env, 'TURNKEEP_API_KEYS'), admin: list(env, 'TURNKEEP_ADMIN_KEYS') },
+    origins: list(env, 'TURNKEEP_CORS_ORIGINS').map(origin),
+    hosts: list(env, 'TURNKEEP_ALLOWED_HOSTS').map(hostName),
   };
 }
 
@@ -34,7 +36,30 @@ function port(env: Env, name: string, fallback: number, [min, max]: [number, num
   throw new Error(`${name} is "${text}", and must be a port number from ${min} to ${max}.`);
 }
 
-function keys(env: Env, name: string): string[] {
+/** As a browser would send it: in lower case, with no default port and no final slash. */
+function origin(text: string): string {
+  const url = bareUrl(text);
+  if (url) return url.origin;
+  throw new Error(
+    `TURNKEEP_CORS_ORIGINS has "${text}". List origins such as https://app.example.com, with no path or wildcard.`,
+  );
+}
+
+function hostName(text: string): string {
+  const url = bareUrl(`http://${text}`);
+  if (url) return url.hostname;
+  throw new Error(
+    `TURNKEEP_ALLOWED_HOSTS has "${text}". List names such as chat.example.com, with no scheme or wildcard.`,
+  );
+}
+
+function bareUrl(text: string): URL | undefined {
+  const url = URL.parse(text);
+  const bare = url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/` && !text.includes('*');
+  return bare ? url : undefined;
+}
+
+function list(env: Env, name: string): string[] {
   return (env[name] ?? '')
     .split(',')
     .map((key) => key.trim())

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import type { Logger } from 'pino';
-import { readAudit, readTimings } from '../store/audit.ts';
 import type { Database } from '../store/database.ts';
 import { Doorbell } from '../store/doorbell.ts';
 import { findEntry, type InboxEntry } from '../store/inbox.ts';
@@ -8,6 +7,8 @@ import { driverError, isOutage, throughOutage } from '../store/outages.ts';
 import { readReadiness } from '../store/workers.ts';
 import { admit } from './admit.ts';
 import { answerFrom, type Answer } from './answers.ts';
+import { Feeds } from './feeds.ts';
+import { giveFeedback, type FeedbackReceipt, type FeedbackRequest } from './feedback.ts';
 import {
   messageRequest,
   parse,
@@ -15,8 +16,11 @@ import {
   type AddressedRequest,
   type MessageRequest,
 } from './message-request.ts';
+import type { Page, PageQuery } from './paging.ts';
+import { auditPage, historyPage, tracePage, type HistoryEntry, type TurnQuery } from './records.ts';
+import { streamEvents, type StreamEvent, type StreamOptions } from './stream.ts';
 import { Signaller, type TemporalSettings } from './temporal.ts';
-import { auditEntryFrom, traceFrom, type AuditEntry, type Trace } from './trace.ts';
+import type { AuditEntry, Trace } from './trace.ts';
 
 const DEFAULT_WAIT_MS = 30_000;
 const POLL_MS = 1000;
@@ -29,6 +33,7 @@ export type Readiness = Record<'database' | 'temporal' | 'worker' | 'config', bo
 export class ConversationClient {
   private readonly signaller: Signaller;
   private readonly doorbell: Doorbell;
+  private readonly feeds: Feeds;
   private readonly closing = new AbortController();
 
   constructor(
@@ -38,6 +43,7 @@ export class ConversationClient {
   ) {
     this.signaller = new Signaller(temporal);
     this.doorbell = new Doorbell(database);
+    this.feeds = new Feeds(database, this.doorbell);
   }
 
   /**
@@ -85,13 +91,31 @@ export class ConversationClient {
     return entry && answerFrom(conversationId, messageId, entry);
   }
 
-  async audit(conversationId: string): Promise<AuditEntry[]> {
-    return (await readAudit(this.database, conversationId)).map(auditEntryFrom);
+  /** The cursors are audit ids. */
+  audit(conversationId: string, query: TurnQuery = {}): Promise<Page<AuditEntry[]>> {
+    return auditPage(this.database, conversationId, query);
   }
 
-  async trace(conversationId: string): Promise<Trace> {
-    const rows = await readAudit(this.database, conversationId);
-    return traceFrom(conversationId, rows, await readTimings(this.database, conversationId));
+  /** The cursors are turns. */
+  trace(conversationId: string, query: TurnQuery = {}): Promise<Page<Trace>> {
+    return tracePage(this.database, conversationId, query);
+  }
+
+  /** The cursors are turns. */
+  history(conversationId: string, query: PageQuery = {}): Promise<Page<HistoryEntry[]>> {
+    return historyPage(this.database, conversationId, query);
+  }
+
+  feedback(request: FeedbackRequest): Promise<FeedbackReceipt> {
+    return giveFeedback(this.database, request);
+  }
+
+  /**
+   * `CONNECTED`, then audit and progress events as they are stored, until the signal aborts or the client closes.
+   * The conversation need not exist yet. Rows are read only as fast as the caller takes them.
+   */
+  stream(conversationId: string, options: StreamOptions = {}): AsyncGenerator<StreamEvent, void> {
+    return streamEvents(this.feeds, conversationId, options);
   }
 
   async readiness(): Promise<Readiness> {
@@ -105,9 +129,10 @@ export class ConversationClient {
     };
   }
 
-  /** Callers that still wait get a pending answer. The database stays open. */
+  /** Callers that still wait get a pending answer, and streams end. The database stays open. */
   async close(): Promise<void> {
     this.closing.abort();
+    this.feeds.close();
     await this.signaller.close();
   }
 

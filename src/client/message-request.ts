@@ -47,10 +47,7 @@ export const messageRequest = z
     if (request.message === undefined && !request.choiceId && !request.reset) {
       context.addIssue({ code: 'custom', path: ['message'], message: 'is required' });
     }
-    for (const [field, value] of Object.entries(request)) {
-      const message = unstorable(value, 2);
-      if (message) context.addIssue({ code: 'custom', path: [field], message });
-    }
+    requireStorable(request, context);
   });
 
 export type MessageRequest = z.infer<typeof messageRequest>;
@@ -75,6 +72,13 @@ export function requireWithinSize(json: string): void {
 
 export function bodyTooLarge(): Refusal {
   return new Refusal('BODY_TOO_LARGE', 'The request is larger than 256 KB.');
+}
+
+export function requireStorable(request: object, context: z.RefinementCtx): void {
+  for (const [field, value] of Object.entries(request)) {
+    const message = unstorable(value, 2);
+    if (message) context.addIssue({ code: 'custom', path: [field], message });
+  }
 }
 
 function unstorable(value: unknown, depth: number): string | undefined {

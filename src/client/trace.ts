@@ -29,14 +29,9 @@ export const trace = z.object({ conversationId: z.string(), steps: z.array(step)
 export type AuditEntry = z.infer<typeof auditEntry>;
 export type Trace = z.infer<typeof trace>;
 
-export function auditEntryFrom(row: AuditRow): AuditEntry {
+export function auditEntryFrom(conversationId: string, row: AuditRow): AuditEntry {
   const { payload, ...rest } = stageFrom(row);
-  return {
-    ...rest,
-    conversationId: row.conversation_id,
-    step: row.step,
-    payloadJson: JSON.stringify(payload),
-  };
+  return { ...rest, conversationId, step: row.step, payloadJson: JSON.stringify(payload) };
 }
 
 export function traceFrom(conversationId: string, rows: AuditRow[], turns: TimedTurn[]): Trace {
@@ -52,9 +47,8 @@ export function traceFrom(conversationId: string, rows: AuditRow[], turns: Timed
   return { conversationId, steps: [...stepsByTurn.values()].flatMap(({ steps }) => steps), stages };
 }
 
-function stageFrom(row: AuditRow): Trace['stages'][number] {
-  const { audit_id, stage, created_at, turn, payload_json } = row;
-  return { auditId: audit_id, stage, createdAt: created_at.toISOString(), turn, payload: payload_json };
+export function stageFrom({ auditId, stage, createdAt, turn, payload }: AuditRow): Trace['stages'][number] {
+  return { auditId, stage, createdAt: new Date(createdAt).toISOString(), turn, payload };
 }
 
 function stepsOf({ turn, startedAt, timings, saveMs }: TimedTurn): Trace['steps'] {

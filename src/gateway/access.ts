@@ -14,6 +14,15 @@ export interface Keys {
   admin: string[];
 }
 
+export interface Access {
+  keys: Keys;
+  /** Origins whose pages may call the gateway from a browser. Default: none. */
+  origins?: string[];
+  /** The names, besides loopback, under which a proxy may reach a gateway that has no keys. Default: none. */
+  hosts?: string[];
+}
+
+const PROXY_HEADERS = ['forwarded', 'x-forwarded-for', 'x-forwarded-host', 'x-real-ip', 'via'];
 const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i;
 
 export function requireSafeHost(host: string, keys: Keys): void {
@@ -25,8 +34,8 @@ export function requireSafeHost(host: string, keys: Keys): void {
 }
 
 /** The check that every request must pass. It throws a `Refusal`. */
-export function accessCheck(keys: Keys): (request: FastifyRequest) => void {
-  if (!hasKeys(keys)) return requireLocalCaller;
+export function accessCheck({ keys, origins = [], hosts = [] }: Access): (request: FastifyRequest) => void {
+  if (!hasKeys(keys)) return (request) => requireKnownCaller(request, origins, hosts);
   const admin = keys.admin.map(digest);
   const app = keys.app.map(digest);
   return (request) => {
@@ -45,19 +54,34 @@ export function accessCheck(keys: Keys): (request: FastifyRequest) => void {
   };
 }
 
-/** A web page can make its visitor's browser call loopback, but not with a loopback Host and our Origin. */
-function requireLocalCaller({ headers: { host = '', origin } }: FastifyRequest): void {
+/** A web page can make its visitor's browser call loopback, but not with a Host and an Origin that we know. */
+function requireKnownCaller(
+  { headers, routeOptions }: FastifyRequest,
+  origins: string[],
+  hosts: string[],
+): void {
+  const { host = '', origin } = headers;
   const own = URL.parse(`http://${host}`);
-  if (!own || own.username || !LOOPBACK.test(own.hostname)) {
+  const local = !!own && LOOPBACK.test(own.hostname);
+  if (!own || own.username || !(local || hosts.includes(own.hostname))) {
     throw new Refusal(
       'FORBIDDEN',
-      'With no keys set, the Host header must be localhost or a loopback address.',
+      'With no keys set, the Host header must be localhost, a loopback address or in TURNKEEP_ALLOWED_HOSTS.',
     );
   }
-  if (origin === undefined) return;
-  const page = URL.parse(origin);
-  if (!page || !LOOPBACK.test(page.hostname) || page.port !== own.port) {
-    throw new Refusal('FORBIDDEN', 'With no keys set, a request from another Origin is refused.');
+  const page = origin === undefined ? own : URL.parse(origin);
+  const ownPage =
+    page?.port === own.port && (local ? LOOPBACK.test(page.hostname) : page.hostname === own.hostname);
+  if (!ownPage && !origins.includes(origin!)) {
+    throw new Refusal('FORBIDDEN', 'With no keys set, another Origin must be in TURNKEEP_CORS_ORIGINS.');
+  }
+  // Letting a page or a proxy's users chat must not let them publish.
+  const direct = local && ownPage && !PROXY_HEADERS.some((name) => name in headers);
+  if (routeOptions.config.access === 'admin' && !direct) {
+    throw new Refusal(
+      'FORBIDDEN',
+      'Through a proxy or from another Origin, this route needs a key from TURNKEEP_ADMIN_KEYS.',
+    );
   }
 }
 

@@ -3,12 +3,11 @@ import type { FastifyPluginCallbackZod } from 'fastify-type-provider-zod';
 import { z } from 'zod';
 import { pendingReply, turnReply, type Answer } from '../client/answers.ts';
 import type { ConversationClient } from '../client/conversation-client.ts';
+import { feedbackReceipt, feedbackRequest } from '../client/feedback.ts';
 import { conversationId, messageId, messageRequest } from '../client/message-request.ts';
 import { Refusal } from '../client/refusal.ts';
-import { auditEntry, trace } from '../client/trace.ts';
-import { errorBody } from './errors.ts';
+import { refusals } from './errors.ts';
 
-const refusals = { '4xx': errorBody, '5xx': errorBody };
 const answers = { 200: turnReply, 202: pendingReply, ...refusals };
 const params = z.object({ conversationId });
 const headers = z.looseObject({ 'idempotency-key': messageId.optional(), prefer: z.string().optional() });
@@ -28,7 +27,7 @@ export const conversationRoutes: FastifyPluginCallbackZod<{ client: Conversation
 
   app.post(
     '/message',
-    { schema: { headers, body: messageRequest, response: answers } },
+    { schema: { summary: 'Send a message', headers, body: messageRequest, response: answers } },
     async ({ body, headers }, reply) => {
       const key = headers['idempotency-key'];
       if (key && body.messageId && key !== body.messageId) {
@@ -44,7 +43,9 @@ export const conversationRoutes: FastifyPluginCallbackZod<{ client: Conversation
 
   app.get(
     '/:conversationId/message/:messageId',
-    { schema: { params: params.extend({ messageId }), response: answers } },
+    {
+      schema: { summary: "Read a message's reply", params: params.extend({ messageId }), response: answers },
+    },
     async ({ params }, reply) => {
       const answer = await client.find(params.conversationId, params.messageId);
       if (!answer) throw new Refusal('NOT_FOUND', 'This conversation has accepted no message with this id.');
@@ -52,16 +53,16 @@ export const conversationRoutes: FastifyPluginCallbackZod<{ client: Conversation
     },
   );
 
-  app.get(
-    '/audit/:conversationId',
-    { schema: { params, response: { 200: z.array(auditEntry), ...refusals } } },
-    ({ params }) => client.audit(params.conversationId),
-  );
-
-  app.get(
-    '/audit/:conversationId/trace',
-    { schema: { params, response: { 200: trace, ...refusals } } },
-    ({ params }) => client.trace(params.conversationId),
+  app.post(
+    '/feedback',
+    {
+      schema: {
+        summary: 'Rate a reply',
+        body: feedbackRequest,
+        response: { 200: feedbackReceipt, ...refusals },
+      },
+    },
+    ({ body }) => client.feedback(body),
   );
   done();
 };

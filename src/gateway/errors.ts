@@ -4,6 +4,7 @@ import { Refusal } from '../client/refusal.ts';
 import { driverError, isOutage } from '../store/outages.ts';
 
 export const errorBody = z.object({ errorCode: z.string(), message: z.string() });
+export const refusals = { '4xx': errorBody, '5xx': errorBody };
 
 /** Answers every error as `{errorCode, message}`. What the caller did not cause is logged and not shown. */
 export function sendError(error: FastifyError, request: FastifyRequest, reply: FastifyReply): void {

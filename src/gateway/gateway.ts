@@ -8,17 +8,22 @@ import { Refusal } from '../client/refusal.ts';
 import type { TemporalSettings } from '../client/temporal.ts';
 import type { Database } from '../store/database.ts';
 import { MAX_BODY_BYTES } from '../workflows/messages.ts';
-import { accessCheck, requireSafeHost, type Keys } from './access.ts';
+import { accessCheck, requireSafeHost, type Access } from './access.ts';
 import { adminRoutes } from './admin-routes.ts';
 import { conversationRoutes } from './conversation-routes.ts';
+import { allowOrigins, shareUnrouted } from './cors.ts';
 import { sendError } from './errors.ts';
 import { healthRoutes } from './health-routes.ts';
+import { serveOpenApi } from './openapi.ts';
+import { recordRoutes } from './record-routes.ts';
+import { streamRoute } from './stream-route.ts';
 
-export interface GatewaySettings {
+export interface GatewaySettings extends Access {
   host: string;
   /** 0 takes any free port. */
   port: number;
-  keys: Keys;
+  /** The pause between a stream's heartbeats. Default: 15 s. */
+  heartbeatMs?: number;
 }
 
 export interface RunningGateway {
@@ -32,12 +37,10 @@ interface Parts {
   log: Logger;
 }
 
-export async function startGateway(
-  { host, port, keys }: GatewaySettings,
-  parts: Parts,
-): Promise<RunningGateway> {
+export async function startGateway(settings: GatewaySettings, parts: Parts): Promise<RunningGateway> {
+  const { host, port, keys } = settings;
   requireSafeHost(host, keys);
-  const app = createGateway(keys, parts);
+  const app = createGateway(settings, parts);
   await app.listen({ host, port }).catch(async (error: unknown) => {
     await app.close();
     throw error;
@@ -46,7 +49,8 @@ export async function startGateway(
   return { url, stop: () => app.close() };
 }
 
-function createGateway(keys: Keys, { database, temporal, log }: Parts): FastifyInstance {
+function createGateway(settings: GatewaySettings, { database, temporal, log }: Parts): FastifyInstance {
+  const { origins = [], heartbeatMs } = settings;
   const client = new ConversationClient(database, temporal, log);
   const app = Fastify({
     loggerInstance: log.child(
@@ -58,7 +62,10 @@ function createGateway(keys: Keys, { database, temporal, log }: Parts): FastifyI
     // As long as any URL that Node accepts, so that an overlong id gets its own message and not a 404.
     routerOptions: { maxParamLength: 16_384 },
     return503OnClosing: false,
-    frameworkErrors: sendError,
+    frameworkErrors(error, request, reply) {
+      shareUnrouted(origins, request, reply);
+      sendError(error, request, reply);
+    },
   });
   app.setValidatorCompiler(validatorCompiler);
   app.setSerializerCompiler(serializerCompiler);
@@ -68,7 +75,9 @@ function createGateway(keys: Keys, { database, temporal, log }: Parts): FastifyI
   });
   acceptOnlyJson(app);
 
-  const check = accessCheck(keys);
+  // Before the access check: a preflight carries no key, and a page must be able to read a refusal.
+  allowOrigins(app, origins);
+  const check = accessCheck(settings);
   let closing = false;
   app.addHook('onRequest', async (request) => check(request));
   app.addHook('preClose', async () => {
@@ -80,10 +89,14 @@ function createGateway(keys: Keys, { database, temporal, log }: Parts): FastifyI
     if (closing) void reply.header('connection', 'close');
   });
 
+  serveOpenApi(app);
   void app.register(healthRoutes, { client });
-  void app.register(adminRoutes, { database, prefix: '/api/v1/admin' });
+  void app.register(adminRoutes, { database, prefix: '/api/v1' });
   for (const version of ['v1', 'v2']) {
-    void app.register(conversationRoutes, { client, prefix: `/api/${version}/conversation` });
+    const prefix = `/api/${version}/conversation`;
+    void app.register(conversationRoutes, { client, prefix });
+    void app.register(recordRoutes, { client, prefix });
+    void app.register(streamRoute, { client, heartbeatMs, prefix });
   }
   return app;
 }

@@ -20,7 +20,14 @@ export const healthRoutes: FastifyPluginCallbackZod<{ client: ConversationClient
 ) => {
   app.get(
     '/healthz',
-    { config, schema: { response: { 200: z.object({ status: z.literal('alive') }) } } },
+    {
+      config,
+      schema: {
+        summary: 'Is the process alive?',
+        security: [],
+        response: { 200: z.object({ status: z.literal('alive') }) },
+      },
+    },
     () => ({
       status: 'alive' as const,
     }),
@@ -28,7 +35,10 @@ export const healthRoutes: FastifyPluginCallbackZod<{ client: ConversationClient
 
   app.get(
     '/readyz',
-    { config, schema: { response: { 200: readiness, 503: readiness } } },
+    {
+      config,
+      schema: { summary: 'Can a turn run now?', security: [], response: { 200: readiness, 503: readiness } },
+    },
     async (_, reply) => {
       const checks = await client.readiness();
       const ready = Object.values(checks).every(Boolean);

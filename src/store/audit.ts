@@ -1,19 +1,24 @@
-import { and, asc, eq, isNotNull } from 'drizzle-orm';
-import type { JsonObject } from '../engine/json.ts';
+import type { Json, JsonObject } from '../engine/json.ts';
 import type { Database } from './database.ts';
+import { ring } from './doorbell.ts';
 import { jsonText } from './json-text.ts';
 import type { Timings } from './load-turn.ts';
-import { ceAudit, ceInbox } from './runtime-schema.ts';
+import { epochMs, rangeReader } from './ranges.ts';
 
-export type AuditRow = typeof ceAudit.$inferSelect;
-
-export function readAudit({ db }: Database, conversationId: string): Promise<AuditRow[]> {
-  return db
-    .select()
-    .from(ceAudit)
-    .where(eq(ceAudit.conversation_id, conversationId))
-    .orderBy(asc(ceAudit.audit_id));
+export interface AuditRow {
+  auditId: number;
+  stage: string;
+  payload: Json;
+  createdAt: number;
+  turn: number | null;
+  step: string | null;
 }
+
+export const readAudit = rangeReader<AuditRow>(
+  'ce_audit',
+  'audit_id',
+  `audit_id::float8 as "auditId", stage, payload_json as payload, ${epochMs('created_at')} as "createdAt", turn, step`,
+);
 
 export interface TimedTurn {
   turn: number;
@@ -23,18 +28,49 @@ export interface TimedTurn {
   saveMs: number | null;
 }
 
-export async function readTimings({ db }: Database, conversationId: string): Promise<TimedTurn[]> {
-  const rows = await db
-    .select({ turn: ceInbox.turn, pin: ceInbox.pin, timings: ceInbox.timings, saveMs: ceInbox.save_ms })
-    .from(ceInbox)
-    .where(and(eq(ceInbox.conversation_id, conversationId), isNotNull(ceInbox.timings)))
-    .orderBy(asc(ceInbox.turn));
-  return rows.map(({ turn, pin, timings, saveMs }) => ({
-    turn,
-    startedAt: (pin as { now: number }).now,
-    timings: timings as unknown as Timings,
-    saveMs,
-  }));
+export const readTimings = rangeReader<TimedTurn>(
+  'ce_inbox',
+  'turn',
+  `turn, (pin ->> 'now')::float8 as "startedAt", timings, save_ms as "saveMs"`,
+  'timings is not null',
+);
+
+const lastId = (conversation: string): string => `coalesce(
+  (select audit_id from ce_audit where conversation_id = ${conversation} order by audit_id desc limit 1), 0)`;
+
+/** Each conversation's newest audit id, or 0. */
+export function lastAuditIds(
+  database: Database,
+  conversationIds: string[],
+): Promise<{ conversationId: string; auditId: number }[]> {
+  return database.query(
+    `select id as "conversationId", ${lastId('id')}::float8 as "auditId"
+     from json_array_elements_text($1::json) id`,
+    [jsonText(conversationIds)],
+  );
+}
+
+// Turns rise with ids, so halving finds the boundary in the one index, and saves need not feed a second.
+const END_OF_TURN = `
+  with recursive halves (low, high) as (
+    select 0::bigint, ${lastId('$1')}
+    union all
+    select case when beyond then low else middle end, case when beyond then middle - 1 else high end
+    from halves, lateral (select (low + high + 1) / 2 as middle) m, lateral (
+      select coalesce((
+        select turn > $2 from ce_audit where conversation_id = $1 and audit_id >= middle and turn is not null
+        order by audit_id limit 1
+      ), false) as beyond offset 0
+    ) b
+    where low < high
+  )
+  select max(low)::float8 as id from halves`;
+
+/** A cursor that is past this turn's rows, and before those of any later turn. */
+export async function endOfTurn(database: Database, conversationId: string, turn: number): Promise<number> {
+  if (turn < 1) return 0;
+  const [row] = await database.query<{ id: number }>(END_OF_TURN, [conversationId, turn]);
+  return row!.id;
 }
 
 /** Records something that is part of no turn, once for each `key`. */
@@ -52,4 +88,5 @@ export async function auditOutsideTurn(
      select conversation_id, $2, $3, $4::jsonb from locked on conflict do nothing`,
     [conversationId, event.key, event.stage, jsonText(event.payload)],
   );
+  ring(database, conversationId, 0);
 }

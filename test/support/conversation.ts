@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { createParser } from 'eventsource-parser';
 import { until } from './until.ts';
 
 export const LOAN_TURNS = [
@@ -16,6 +17,38 @@ export async function http(url: string, body?: unknown, headers = {}) {
     body: typeof body === 'string' || body instanceof Uint8Array ? body : JSON.stringify(body),
   });
   return { status: response.status, headers: response.headers, body: (await response.json()) as any };
+}
+
+/** Each page's body, following the Link header. */
+export async function pages(url: string, relation: 'next' | 'prev'): Promise<any[]> {
+  const { body, headers } = await http(url);
+  const link = new RegExp(`<([^>]*)>; rel="${relation}"`).exec(headers.get('link') ?? '')?.[1];
+  return [body, ...(link ? await pages(new URL(link, url).href, relation) : [])];
+}
+
+/** Opens an event stream, and resolves once it says CONNECTED. */
+export async function listen(url: string, headers = {}) {
+  const leaving = new AbortController();
+  const response = await fetch(url, { headers, signal: leaving.signal });
+  if (!response.ok) throw new Error(`${response.status} ${await response.text()}`);
+  const events: { id?: string; event?: string; data: any }[] = [];
+  const comments: string[] = [];
+  const parser = createParser({
+    onEvent: ({ id, event, data }) => events.push({ id, event, data: JSON.parse(data) }),
+    onComment: (comment) => comments.push(comment),
+  });
+  const sink = new WritableStream({ write: (text) => parser.feed(text) });
+  const ended = response
+    .body!.pipeThrough(new TextDecoderStream())
+    .pipeTo(sink)
+    .then(
+      () => 'cleanly',
+      () => 'abruptly',
+    );
+  const named = (name: string) => events.filter(({ event }) => event === name);
+  const hears = (name: string, count = 1) => until(() => named(name)[count - 1], 30_000);
+  await hears('CONNECTED');
+  return { headers: response.headers, events, comments, named, hears, ended, close: () => leaving.abort() };
 }
 
 /** One conversation, as an app would hold it over HTTP. */
@@ -46,7 +79,10 @@ export function conversationAt(gatewayUrl: string, id: string = randomUUID()) {
     /** Gives the message's id as soon as it is accepted. */
     leave: async (message: string, fields = {}): Promise<string> =>
       (await accepted(message, fields, { prefer: 'respond-async' })).messageId,
-    audit: async () => (await http(`${api}/audit/${id}`)).body,
+    /** The whole trail, however many pages it takes. */
+    audit: async (): Promise<any> => (await pages(`${api}/audit/${id}?after=0`, 'next')).flat(),
+    history: async () => (await http(`${api}/history/${id}`)).body,
+    listen: (headers = {}, query = '') => listen(`${api}/stream/${id}${query}`, headers),
     trace: async () => (await http(`${api}/audit/${id}/trace`)).body,
     /** Two turns, which end with the request to confirm. */
     async reachConfirmation() {

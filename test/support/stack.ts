@@ -5,7 +5,7 @@ import { installTemporalRuntime } from '../../src/cli/temporal-runtime.ts';
 import { temporalSettings } from '../../src/client/temporal.ts';
 import { loadPacks } from '../../src/config-repo/load-packs.ts';
 import { applyRows } from '../../src/config-repo/publish.ts';
-import { startGateway } from '../../src/gateway/gateway.ts';
+import { startGateway, type GatewaySettings, type RunningGateway } from '../../src/gateway/gateway.ts';
 import { modelFromEnv } from '../../src/model/openai-client.ts';
 import type { Database } from '../../src/store/database.ts';
 import { openToolbox } from '../../src/tools/toolbox.ts';
@@ -51,7 +51,7 @@ export async function startStack({
   const client = new Client({ connection });
 
   let worker: RunningWorker | undefined;
-  const gateways: { stop(): Promise<void> }[] = [];
+  const gateways: RunningGateway[] = [];
   const controls = {
     async startWorker() {
       worker ??= await startWorker(temporal, { database, toolbox, model: modelFromEnv(env), log });
@@ -63,12 +63,15 @@ export async function startStack({
     async addGateway({
       keys = { app: [] as string[], admin: [] as string[] },
       address = env.TEMPORAL_ADDRESS,
-    } = {}) {
-      const parts = { database, temporal: { ...temporal, connection: { address } }, log };
-      const gateway = await startGateway({ host: '127.0.0.1', port: 0, keys }, parts);
+      on = database,
+      ...settings
+    }: Partial<GatewaySettings> & { address?: string; on?: Database } = {}) {
+      const parts = { database: on, temporal: { ...temporal, connection: { address } }, log };
+      const gateway = await startGateway({ host: '127.0.0.1', port: 0, keys, ...settings }, parts);
       gateways.push(gateway);
       return gateway.url;
     },
+    stopGateway: (url: string) => gateways.find((gateway) => gateway.url === url)!.stop(),
   };
   await controls.startWorker();
   const url = await controls.addGateway();

@@ -5,6 +5,7 @@ import type { Answer, TurnReply } from '../../client/answers.ts';
 import type { MessageRequest } from '../../client/message-request.ts';
 import { folderOwner } from '../data-folder.ts';
 import { callGateway, GatewayUnavailable } from '../gateway-call.ts';
+import { followProgress } from '../progress-stream.ts';
 import { dataFolder, gatewaySettings } from '../settings.ts';
 
 const RESENDS = 30;
@@ -25,29 +26,44 @@ export async function chat(options: ChatOptions, env: NodeJS.ProcessEnv): Promis
   await callGateway(`${url}/healthz`, key);
   console.log(`Conversation ${conversationId}. Type /reset to start over, and /quit or Ctrl-D to leave.`);
 
+  let lastShown: number | undefined;
+  const stream = `${url}/api/v1/conversation/stream/${encodeURIComponent(conversationId)}`;
+  const stopProgress = await followProgress(stream, key, (text, turn) => {
+    // The reply comes by another connection, and can overtake its own progress.
+    if (turn > (lastShown ?? 0)) console.log(`  ${text}`);
+  });
+
   const { isTTY } = process.stdin;
   const terminal = createInterface({ input: process.stdin, output: isTTY ? process.stdout : undefined });
   terminal.on('SIGINT', () => process.exit(130));
   let open = true;
   terminal.on('close', () => (open = false));
   // A line typed ahead answers what was on the screen at the time. A script's line answers the reply before it.
-  let lastShown: number | undefined;
   const shownWhenTyped: (number | undefined)[] = [];
   terminal.on('line', () => shownWhenTyped.push(lastShown));
   terminal.prompt();
-  for await (const line of terminal) {
-    const typedAfter = shownWhenTyped.shift();
-    const text = line.trim();
-    if (text === '/quit') break;
-    if (text) {
-      const content = text === '/reset' ? { message: '', reset: true } : { message: text };
-      const inReplyTo = isTTY ? typedAfter : lastShown;
-      const reply = await send(url, key, { conversationId, messageId: randomUUID(), inReplyTo, ...content });
-      lastShown = reply.turn;
-      const label = [reply.intent, reply.state, reply.errorCode].filter(Boolean).join(' ');
-      console.log(`${reply.payload.value}\n  [${label}]`);
+  try {
+    for await (const line of terminal) {
+      const typedAfter = shownWhenTyped.shift();
+      const text = line.trim();
+      if (text === '/quit') break;
+      if (text) {
+        const content = text === '/reset' ? { message: '', reset: true } : { message: text };
+        const inReplyTo = isTTY ? typedAfter : lastShown;
+        const reply = await send(url, key, {
+          conversationId,
+          messageId: randomUUID(),
+          inReplyTo,
+          ...content,
+        });
+        lastShown = reply.turn;
+        const label = [reply.intent, reply.state, reply.errorCode].filter(Boolean).join(' ');
+        console.log(`${reply.payload.value}\n  [${label}]`);
+      }
+      if (open) terminal.prompt();
     }
-    if (open) terminal.prompt();
+  } finally {
+    stopProgress();
   }
 }
 

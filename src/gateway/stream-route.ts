@@ -1,0 +1,91 @@
+import { once } from 'node:events';
+import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
+import type { FastifyPluginCallbackZod } from 'fastify-type-provider-zod';
+import { z } from 'zod';
+import type { ConversationClient } from '../client/conversation-client.ts';
+import { conversationId } from '../client/message-request.ts';
+import { envelope, type StreamEvent } from '../client/stream.ts';
+import { driverError } from '../store/outages.ts';
+import { refusals } from './errors.ts';
+import { wholeNumber } from './query.ts';
+
+/** A reader that takes nothing for so long is dropped, and can resume. */
+const STALLED_MS = 60_000;
+const FLUSH_MS = 250;
+
+const HEADERS = {
+  'content-type': 'text/event-stream; charset=utf-8',
+  'cache-control': 'no-store, no-transform',
+  'x-accel-buffering': 'no',
+  connection: 'close',
+};
+
+const schema = {
+  summary: 'Follow audit and progress events',
+  params: z.object({ conversationId }),
+  headers: z.looseObject({ 'last-event-id': wholeNumber().optional() }),
+  querystring: z.object({
+    after: wholeNumber().optional().describe('An event id, or 0 for all. Last-Event-ID wins over it.'),
+    stages: z.string().optional().describe('Comma-separated. VERBOSE gives progress alone.'),
+  }),
+  response: {
+    200: {
+      description: 'CONNECTED, then an envelope an event',
+      content: { 'text/event-stream': { schema: envelope } },
+    },
+    ...refusals,
+  },
+};
+
+interface Options {
+  client: ConversationClient;
+  heartbeatMs?: number;
+}
+
+export const streamRoute: FastifyPluginCallbackZod<Options> = (
+  app,
+  { client, heartbeatMs = 15_000 },
+  done,
+) => {
+  const open = new Set<AbortController>();
+  app.addHook('preClose', async () => open.forEach((ending) => ending.abort()));
+
+  // An EventSource gives up for good on any status but 200, so an outage is waited out inside the stream.
+  app.get('/stream/:conversationId', { schema, exposeHeadRoute: false }, async (request, reply) => {
+    const { raw } = reply.hijack();
+    if (request.socket.destroyed) return;
+    const ending = new AbortController();
+    const { signal } = ending;
+    const after = request.headers['last-event-id'] ?? request.query.after;
+    const stages = request.query.stages?.split(',').map((stage) => stage.trim().toUpperCase());
+    open.add(ending);
+    raw.once('close', () => ending.abort()).setTimeout(STALLED_MS, () => raw.destroy());
+    raw
+      .writeHead(200, { ...(reply.getHeaders() as OutgoingHttpHeaders), ...HEADERS })
+      .write('retry: 1000\n\n');
+    const heartbeat = setInterval(() => raw.writableNeedDrain || raw.write(': heartbeat\n\n'), heartbeatMs);
+    try {
+      for await (const event of client.stream(request.params.conversationId, { after, stages, signal })) {
+        if (!raw.write(frame(event))) await once(raw, 'drain', { signal });
+      }
+    } catch (error) {
+      if (!signal.aborted) request.log.error({ err: driverError(error) }, 'A stream failed');
+    } finally {
+      clearInterval(heartbeat);
+      open.delete(ending);
+      finish(raw);
+    }
+  });
+  done();
+};
+
+/** A pack's code names its own stages, and a line break in one would begin a field of its own. */
+function frame({ id, event, data }: StreamEvent): string {
+  return `id: ${id}\nevent: ${event.replace(/[\r\n]/g, ' ')}\ndata: ${JSON.stringify(data)}\n\n`;
+}
+
+/** A reader that has stalled never takes the end, and would hold up a shutdown. */
+function finish(response: ServerResponse): void {
+  response.end();
+  setTimeout(() => response.destroy(), FLUSH_MS).unref();
+}

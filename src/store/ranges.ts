@@ -1,0 +1,35 @@
+import type { Database } from './database.ts';
+
+/** Keys strictly between `after` and `before`, taken from the oldest end or the newest. */
+export interface Range {
+  after?: number;
+  before?: number;
+  /** Default: all. */
+  limit?: number;
+  from?: 'oldest' | 'newest';
+}
+
+export type RangeReader<Row> = (database: Database, conversationId: string, range: Range) => Promise<Row[]>;
+
+export const epochMs = (column: string): string => `(extract(epoch from ${column}) * 1000)::float8`;
+
+/** Reads a conversation's rows, oldest first, through an index on the conversation and `key`. */
+export function rangeReader<Row>(
+  table: string,
+  key: string,
+  columns: string,
+  where = 'true',
+): RangeReader<Row> {
+  // The limit is a subquery so that the planner cannot see it. Where it expects fewer rows than the limit, it
+  // would fetch and sort the whole conversation.
+  const statement = (order: string): string => `
+    select ${columns} from ${table}
+    where conversation_id = $1 and ${key} > $2::bigint and ${key} < $3::bigint and ${where}
+    order by ${key} ${order} limit (select $4::int)`;
+  const statements = { oldest: statement('asc'), newest: statement('desc') };
+  return async (database, conversationId, range) => {
+    const { after = 0, before = Number.MAX_SAFE_INTEGER, limit = null, from = 'oldest' } = range;
+    const rows = await database.query<Row>(statements[from], [conversationId, after, before, limit]);
+    return from === 'oldest' ? rows : rows.toReversed();
+  };
+}
