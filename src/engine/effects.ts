@@ -55,6 +55,8 @@ export interface Failure {
   message: string;
   /** The HTTP status, where the other side answered. */
   status?: number;
+  /** Trying again would not help, as opposed to the retries having run out. */
+  final?: boolean;
 }
 
 /** A model's `result` is its text. */

@@ -4,6 +4,12 @@ import type { Extensions } from './extensions.ts';
 import type { Json, JsonObject } from './json.ts';
 import type { ConversationState } from './state.ts';
 
+/** What ends a long wait. It comes through the inbox as a message with no text, and takes a turn. */
+export type ConversationEvent =
+  | { kind: 'timer' }
+  | { kind: 'callback'; wait: string; result: Json }
+  | { kind: 'settled'; writeKey: string; tool: string; outcome: 'succeeded' | 'failed' };
+
 export interface Message {
   id: string;
   text: string;
@@ -14,6 +20,8 @@ export interface Message {
   choiceId?: string;
   locale?: string;
   timeZone?: string;
+  /** Set by Turnkeep alone, never by a caller. An event that needs no word to the user gets an empty reply. */
+  event?: ConversationEvent;
 }
 
 /** Everything that varies between turns. A re-run of a turn gets the same values. */
@@ -31,6 +39,8 @@ export interface TurnInput {
   /** The active version when the turn began. */
   config: Config;
   hasModel: boolean;
+  /** Where the gateway is reached from outside, with no slash at its end. */
+  publicUrl?: string;
   /** The latest answer to a `summarise` request. */
   digest?: Digest | null;
 }

@@ -1,72 +1,87 @@
 import { join } from 'node:path';
-import type { Connection } from '../config-repo/packs/connections.ts';
+import type { Connection, ConnectionKind, ConnectionOf } from '../config-repo/packs/connections.ts';
 import type { Pack } from '../config-repo/packs/pack.ts';
+import { fittingConnections } from '../config-repo/packs/connection-names.ts';
+import { Environment } from './environment.ts';
 import { notSent } from './failures.ts';
-import { openSample, openServer, type SqlSource } from './sql-source.ts';
+import { HttpService } from './http/call.ts';
+import type { McpServer } from './mcp/server.ts';
+import { openSample, openServer, type SqlSource } from './sql/source.ts';
 
-interface Declared extends Connection {
-  /** `pack/name`. */
+interface Declared<Own = Connection> {
   name: string;
   dir: string;
-  env: NodeJS.ProcessEnv;
+  env: Environment;
+  connection: Own;
+  opened?: Promise<object>;
 }
 
 /** The connections of a worker's packs. Each is opened when a tool first needs it. */
 export class Connections {
   private readonly declared: Declared[];
-  private readonly databases = new Map<Declared, Promise<SqlSource>>();
 
   /** `envs` has the variables that each pack sees. */
   constructor(packs: Pack[], envs: NodeJS.ProcessEnv[]) {
     this.declared = packs.flatMap(({ name: pack, dir, connections }, index) =>
-      Object.entries(connections).map(([name, own]) => ({
-        ...own,
-        name: `${pack}/${name}`,
-        dir,
-        env: envs[index]!,
-      })),
+      Object.entries(connections).map(([own, connection]) => {
+        const name = `${pack}/${own}`;
+        return { name, dir, connection, env: new Environment(name, envs[index]!) };
+      }),
     );
   }
 
-  baseUrl(name: string): string {
-    const { baseUrl, baseUrlEnv = '', env } = this.find(name, 'HTTP', (own) => own.baseUrl ?? own.baseUrlEnv);
-    const url = env[baseUrlEnv]?.trim() || baseUrl;
-    if (url && URL.canParse(url)) return url;
-    throw notSent('NO_CONNECTION', `The connection ${name} needs ${baseUrlEnv} to be set to a URL.`);
+  http(name: string): Promise<HttpService> {
+    return this.open('http', name, ({ connection, env }) =>
+      Promise.resolve(new HttpService(connection, env)),
+    );
   }
 
   database(name: string | null): Promise<SqlSource> {
-    const connection = this.find(name, 'database', (own) => own.databaseUrlEnv ?? own.sample);
-    const { databaseUrlEnv = '', sample, allowEngineTables = false, dir, env } = connection;
-    const known = this.databases.get(connection);
-    if (known) return known;
-    const url = env[databaseUrlEnv]?.trim();
-    if (!url && !sample)
-      throw notSent('NO_CONNECTION', `The connection ${connection.name} needs ${databaseUrlEnv} to be set.`);
-    const opening = url ? openServer(url, allowEngineTables) : openSample(join(dir, sample!));
-    this.databases.set(connection, opening);
-    opening.catch(() => this.databases.delete(connection));
-    return opening;
+    return this.open(
+      'database',
+      name,
+      ({ connection: { databaseUrlEnv, sample, allowEngineTables }, env, dir }) =>
+        sample && !env.optional(databaseUrlEnv)
+          ? openSample(join(dir, sample))
+          : openServer(env.remember(env.required(databaseUrlEnv)), allowEngineTables),
+    );
+  }
+
+  mcp(name: string): Promise<McpServer> {
+    return this.open('mcp', name, async ({ connection, env, dir }) => {
+      const { McpServer } = await import('./mcp/server.ts');
+      return new McpServer(connection, env, dir);
+    });
+  }
+
+  /** The text without any secret that a connection has used. */
+  hide(text: string): string {
+    return this.declared.reduce((rest, { env }) => env.hide(rest), text);
   }
 
   async close(): Promise<void> {
-    await Promise.allSettled(
-      [...this.databases.values()].map(async (source) => await (await source).close()),
-    );
+    const opened = this.declared.map((own) => own.opened as Promise<{ close?(): Promise<void> }> | undefined);
+    await Promise.allSettled(opened.map(async (one) => await (await one)?.close?.()));
   }
 
-  /** A name without its pack, or none at all, will do where only one connection fits. */
-  private find(name: string | null, kind: string, isOfKind: (connection: Connection) => unknown): Declared {
-    const bare = (full: string): string => full.slice(full.indexOf('/') + 1);
-    const ofKind = this.declared.filter(isOfKind);
-    const exact = ofKind.filter((own) => own.name === name);
-    const fitting =
-      exact.length > 0 ? exact : ofKind.filter((own) => name === null || bare(own.name) === bare(name));
-    if (fitting.length === 1) return fitting[0]!;
-    const count = fitting.length === 0 ? 'no' : 'more than one';
-    throw notSent(
-      'NO_CONNECTION',
-      `This worker's packs declare ${count} ${kind} connection${name ? ` named ${name}` : ''}.`,
+  private async open<Kind extends ConnectionKind, T extends object>(
+    kind: Kind,
+    name: string | null,
+    start: (declared: Declared<ConnectionOf<Kind>>) => Promise<T>,
+  ): Promise<T> {
+    const fitting = fittingConnections(
+      name,
+      this.declared.filter(({ connection }) => connection.kind === kind),
     );
+    const [declared] = fitting;
+    if (!declared || fitting.length > 1) {
+      const what = `${declared ? 'more than one' : 'no'} ${kind} connection${name ? ` named ${name}` : ''}`;
+      throw notSent('NO_CONNECTION', `This worker's packs declare ${what}.`);
+    }
+    declared.opened ??= start(declared as Declared<ConnectionOf<Kind>>).catch((error: unknown) => {
+      declared.opened = undefined;
+      throw error;
+    });
+    return (await declared.opened) as T;
   }
 }

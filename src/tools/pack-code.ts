@@ -11,6 +11,8 @@ export interface CallContext {
   idempotencyKey: string | undefined;
   /** Fires at the timeout, or when the worker stops. */
   signal: AbortSignal;
+  /** Shows the user a text while the call runs. */
+  progress(text: string): void;
 }
 
 /** Throw `EffectError` to say whether a failure may be retried, and whether it had an effect. */

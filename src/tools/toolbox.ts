@@ -1,16 +1,27 @@
+import type { Target } from '../config-repo/compile/target.ts';
 import type { Pack } from '../config-repo/packs/pack.ts';
 import { EffectError, RESULT_LIMIT_BYTES, type TaskRequest, type ToolRequest } from '../engine/effects.ts';
 import type { Extensions } from '../engine/extensions.ts';
 import type { Json } from '../engine/json.ts';
 import type { ModelClient } from '../model/model-client.ts';
 import { Connections } from './connections.ts';
-import { mapResult } from './result-mapping.ts';
-import { callSql } from './sql-call.ts';
-import { notSent, tooLarge } from './failures.ts';
-import { callHttp } from './http-call.ts';
+import { notSent, tooLarge, unusableResult } from './failures.ts';
 import { importCode, joinCode, type Code } from './load-code.ts';
 import type { Started, TaskInput } from './pack-code.ts';
-import type { Target } from '../config-repo/compile/target.ts';
+import { mapResult } from './result-mapping.ts';
+import { callSql } from './sql/call.ts';
+
+/** How far a call has got, as the tool itself reports it. */
+export interface Progress {
+  progress?: number;
+  total?: number;
+  message?: string;
+}
+
+export interface CallOptions {
+  signal: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
 
 /** Everything that a worker can call, as its packs' files declare it. */
 export interface Toolbox {
@@ -18,9 +29,16 @@ export interface Toolbox {
   /** A pack's own model client. */
   model?: ModelClient;
   /** One attempt, within the request's timeout. Throws `EffectError`. */
-  call(request: ToolRequest | TaskRequest, signal: AbortSignal): Promise<Json>;
+  call(
+    request: ToolRequest | TaskRequest,
+    signal: AbortSignal,
+    onProgress?: CallOptions['onProgress'],
+  ): Promise<Json>;
   close(): Promise<void>;
 }
+
+/** Deeper nesting would overflow the stack of whatever walks the result. */
+const DEEPEST = 100;
 
 export async function openToolbox(
   packs: Pack[],
@@ -29,13 +47,13 @@ export async function openToolbox(
   const codes = await Promise.all(packs.map(importCode));
   const code = joinCode(codes);
   const started: (Started | undefined)[] = [];
-  const close = async (): Promise<void> => {
+  const stopServices = async (): Promise<void> => {
     await Promise.all(started.splice(0).map(async (service) => await service?.close?.()));
   };
   try {
     for (const own of codes) started.push(await own.start?.({ env, dataDir }));
   } catch (error) {
-    await close();
+    await stopServices();
     throw error;
   }
   const connections = new Connections(
@@ -47,13 +65,23 @@ export async function openToolbox(
     model: code.model,
     async close() {
       await connections.close();
-      await close();
+      await stopServices();
     },
-    async call(request, signal) {
-      const result = await withinLimits(request, signal, (bounded) =>
-        dispatch(code, connections, request, bounded),
-      );
-      return request.kind === 'tool' ? mapResult(result, targetOf(request).mapping) : result;
+    async call(request, outer, report) {
+      const onProgress = ({ message, ...rest }: Progress): void =>
+        report?.({ ...rest, message: message && connections.hide(message) });
+      try {
+        const result = await inTime(request.timeoutMs, outer, (signal) =>
+          dispatch(code, connections, request, { signal, onProgress }),
+        );
+        return mapResult(
+          checked(result ?? {}, connections),
+          request.kind === 'tool' ? targetOf(request).mapping : undefined,
+        );
+      } catch (error) {
+        const { failure, verdict } = EffectError.from(error);
+        throw new EffectError({ ...failure, message: connections.hide(failure.message) }, verdict);
+      }
     },
   };
 }
@@ -66,10 +94,16 @@ async function dispatch(
   code: Code,
   connections: Connections,
   request: ToolRequest | TaskRequest,
-  signal: AbortSignal,
+  options: Required<CallOptions>,
 ): Promise<Json | void> {
   const { name, args } = request;
-  const context = { name, idempotencyKey: request.writeKey, signal };
+  const { signal, onProgress } = options;
+  const context = {
+    name,
+    idempotencyKey: request.writeKey,
+    signal,
+    progress: (message: string) => onProgress({ message }),
+  };
   if (request.kind === 'task') {
     const task = code.tasks.get(name) ?? code.tasks.get(name.split(':')[0]!);
     if (!task) throw notSent('NOT_REGISTERED', `No pack of this worker defines the task ${name}.`);
@@ -80,9 +114,11 @@ async function dispatch(
   if (own) return await own(args, context);
   switch (target.type) {
     case 'http':
-      return await callHttp(connections.baseUrl(target.connection), target, request, signal);
+      return await (await connections.http(target.connection)).call(target, request, signal);
     case 'sql':
       return await callSql(connections.database(target.connection), target, request, signal);
+    case 'mcp':
+      return await (await connections.mcp(target.connection)).call(target.tool, request, options);
     case 'handler': {
       const handler = code.toolGroups.get(target.group.toLowerCase());
       if (!handler) throw notSent('NOT_REGISTERED', `No pack of this worker has a handler for ${name}.`);
@@ -92,26 +128,45 @@ async function dispatch(
 }
 
 /** The timeout holds even for a handler that ignores its signal. */
-async function withinLimits(
-  { timeoutMs }: ToolRequest | TaskRequest,
+async function inTime<T>(
+  timeoutMs: number,
   outer: AbortSignal,
-  work: (signal: AbortSignal) => Promise<Json | void>,
-): Promise<Json> {
-  const timeout = new AbortController();
-  const message = `No answer came within ${timeoutMs} ms.`;
-  const late = new EffectError({ code: 'TIMEOUT', message }, { retryable: true, impact: 'unknown' });
-  const timer = setTimeout(() => timeout.abort(late), timeoutMs);
-  const signal = AbortSignal.any([outer, timeout.signal]);
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const own = new AbortController();
   const aborted = new Promise<never>((_, reject) =>
-    signal.addEventListener('abort', () => reject(signal.reason as Error)),
+    own.signal.addEventListener('abort', () => reject(own.signal.reason as Error)),
   );
+  const failure = { code: 'TIMEOUT', message: `No answer came within ${timeoutMs} ms.` };
+  const timer = setTimeout(
+    () => own.abort(new EffectError(failure, { retryable: true, impact: 'unknown' })),
+    timeoutMs,
+  );
+  // `outer` can live as long as the worker, so it must not keep a hold on each call.
+  const follow = (): void => own.abort(outer.reason);
+  outer.addEventListener('abort', follow);
   try {
-    const text = JSON.stringify((await Promise.race([work(signal), aborted])) ?? {});
-    if (Buffer.byteLength(text) > RESULT_LIMIT_BYTES) throw tooLarge();
-    return JSON.parse(text) as Json;
-  } catch (error) {
-    throw EffectError.from(error);
+    return await Promise.race([work(own.signal), aborted]);
   } finally {
     clearTimeout(timer);
+    outer.removeEventListener('abort', follow);
   }
+}
+
+/** A copy as plain JSON, within the limits, and without any secret that the other side has echoed. */
+function checked(result: Json, connections: Connections): Json {
+  if (isDeeper(result, DEEPEST)) throw unusableResult(`The result is nested more than ${DEEPEST} deep.`);
+  const text = JSON.stringify(result, (_key, value: unknown) =>
+    typeof value === 'string' ? connections.hide(value) : value,
+  );
+  if (Buffer.byteLength(text) > RESULT_LIMIT_BYTES) throw tooLarge();
+  return JSON.parse(text) as Json;
+}
+
+function isDeeper(value: unknown, levels: number): boolean {
+  return (
+    typeof value === 'object' &&
+    value !== null &&
+    (levels === 0 || Object.values(value).some((inner) => isDeeper(inner, levels - 1)))
+  );
 }

@@ -319,8 +319,7 @@ describe("a setting of ConvEngine's that would do nothing", () => {
       AgentIntentCollisionResolver: 'SYSTEM_PROMPT USER_PROMPT DERIVATION_HINT',
       'convengine.audit': 'rate-limit.enabled dispatch.async-enabled persistence.mode',
       'convengine.transport': 'sse.enabled stomp.enabled stomp.broker.mode',
-      [HTTP]:
-        'connect-timeout-ms retry-on-io-exception circuit-breaker-enabled circuit-failure-threshold circuit-open-ms',
+      [HTTP]: 'connect-timeout-ms retry-on-io-exception',
       convengine: 'mcp.db.knowledge.enabled experimental.enabled tables.RULE',
     }).flatMap(([start, keys]) => keys.split(' ').map((key) => `${start}.${key}`)),
   )('%s is refused by name', async (name) => {

@@ -94,7 +94,7 @@ export function failing(impact = 'none', status = undefined) {
   return () => {
     throw new EffectError(
       { code: 'HTTP_ERROR', message: 'The service failed.', status },
-      { retryable: false, impact },
+      { retryable: impact !== 'refused', impact },
     );
   };
 }

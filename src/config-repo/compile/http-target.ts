@@ -1,8 +1,15 @@
 import { z } from 'zod';
+import { compileExpression } from '../../engine/expressions/expression.ts';
+import { isObject, type Json } from '../../engine/json.ts';
+import type { Settings } from '../../engine/settings/settings.ts';
 import { mapping, parseShape } from '../shape.ts';
 import type { RowOf } from '../tables.ts';
-import type { Settings } from '../../engine/settings/settings.ts';
 import type { DescribedTarget } from './target.ts';
+
+/** Set by the call itself or by the connection. */
+const RESERVED_HEADER =
+  /^(host|authorization|cookie|idempotency-key|content-length|transfer-encoding|connection|upgrade|expect|proxy-.*)$/i;
+const expression = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 
 const requestSchema = z.preprocess(
   (given) => {
@@ -19,25 +26,71 @@ const requestSchema = z.preprocess(
     path: z
       .string()
       .trim()
-      .regex(/^\/[^?#\\]*$/, 'it must start with / and have no query'),
+      .regex(/^\/[^#\\\s]*$/, 'it must start with / and have no space, # or \\'),
+    query: z.record(z.string(), expression).optional(),
+    headers: z
+      .record(z.string().regex(/^[\w-]+$/), expression)
+      .refine(
+        (headers) => !Object.keys(headers).some((name) => RESERVED_HEADER.test(name)),
+        'a row cannot set Host, Authorization or the like',
+      )
+      .default({}),
+    /** Each text in it is an expression. */
+    body: z.custom<Json>().optional(),
+    encoding: z
+      .string()
+      .toLowerCase()
+      .pipe(z.enum(['json', 'form']))
+      .default('json'),
   }),
 );
+
+export interface Breaker {
+  /** How many failures in a row open it. */
+  threshold: number;
+  openMs: number;
+}
 
 export type HttpTarget = z.output<typeof requestSchema> & {
   type: 'http';
   connection: string;
+  /** The arguments that the request names. The others go in the query or the body, unless that is given. */
+  placed: string[];
   retryStatuses: number[];
+  breaker: Breaker | null;
 };
 
-export const PATH_PARAMETER = /\{(\w+)\}/g;
+export const PATH_PARAMETER = /\{([^{}]+)\}/g;
 
 export function describeHttp(tool: RowOf<'ce_mcp_tool'>, settings: Settings): DescribedTarget {
   const request = parseShape(requestSchema, tool.request, 'request');
   if (!tool.connection) throw new Error('an HTTP tool must name its connection.');
-  const retryStatuses = settings['convengine.mcp.http-api.defaults.retry-status-codes'];
+  if (request.method === 'GET' && request.body !== undefined) throw new Error('a GET has no body.');
+  const inPath = [...request.path.matchAll(PATH_PARAMETER)].map(([, source]) => source!);
+  const sources = textsIn([inPath, request.query ?? {}, request.headers, request.body ?? null]);
+  const placed = [
+    ...new Set(sources.flatMap((source) => compileExpression(source).paths.map(([name]) => name!))),
+  ];
+  const setting = <Name extends Default>(name: Name) => settings[`convengine.mcp.http-api.defaults.${name}`];
+  const breaker = { threshold: setting('circuit-failure-threshold'), openMs: setting('circuit-open-ms') };
   return {
-    target: { type: 'http', connection: tool.connection, retryStatuses, ...request },
-    params: [...request.path.matchAll(PATH_PARAMETER)].map(([, name]) => name!),
+    target: {
+      ...request,
+      type: 'http',
+      connection: tool.connection,
+      placed,
+      retryStatuses: setting('retry-status-codes'),
+      breaker: setting('circuit-breaker-enabled') ? breaker : null,
+    },
+    params: placed,
     readOnly: request.method === 'GET',
   };
+}
+
+type Default =
+  'retry-status-codes' | 'circuit-breaker-enabled' | 'circuit-failure-threshold' | 'circuit-open-ms';
+
+function textsIn(value: Json): string[] {
+  if (typeof value === 'string') return [value];
+  return Array.isArray(value) || isObject(value) ? Object.values(value).flatMap(textsIn) : [];
 }

@@ -10,10 +10,6 @@ export const REFUSED_SETTINGS: [prefix: string, reason: string][] = [
   ['convengine.transport.sse', 'the SSE stream is always on, and resumes where it left off'],
   ['convengine.mcp.http-api.defaults.connect-timeout-ms', 'read-timeout-ms covers the whole call'],
   ['convengine.mcp.http-api.defaults.retry-on-io-exception', "the tool's safety class decides that"],
-  [
-    'convengine.mcp.http-api.defaults.circuit',
-    'there is no circuit breaker; the retry policy bounds each call',
-  ],
   ['convengine.experimental', 'there is no SQL generator'],
   ['convengine.mcp.db.knowledge', 'there is no built-in knowledge tool; write it as a SQL tool'],
   ['convengine.tables', 'the tables have fixed names'],

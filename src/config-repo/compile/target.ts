@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { compileJsonPath } from '../../engine/expressions/json-path.ts';
 import type { Settings } from '../../engine/settings/settings.ts';
-import { parseShape } from '../shape.ts';
+import { mapping, parseShape } from '../shape.ts';
 import type { RowOf } from '../tables.ts';
 import { describeHttp, type HttpTarget } from './http-target.ts';
 import { describeSql, type SqlTarget } from './sql-target.ts';
@@ -10,7 +10,14 @@ import { describeSql, type SqlTarget } from './sql-target.ts';
 /** A JSONPath into the result, or one for each key of a new object. */
 export type ResultMapping = string | Record<string, string>;
 
-export type Target = (HttpTarget | SqlTarget | { type: 'handler'; group: string }) & {
+export interface McpTarget {
+  type: 'mcp';
+  connection: string;
+  /** Its name on the server. */
+  tool: string;
+}
+
+export type Target = (HttpTarget | SqlTarget | McpTarget | { type: 'handler'; group: string }) & {
   mapping?: ResultMapping;
 };
 
@@ -22,6 +29,7 @@ export interface DescribedTarget {
   readOnly: boolean;
 }
 
+const mcpRequestSchema = mapping({ tool: z.string().trim().optional() });
 const mappingSchema = z.union(
   [z.string(), z.record(z.string(), z.string())],
   'it must be a JSONPath, or a mapping of keys to JSONPaths',
@@ -34,18 +42,20 @@ export function describeTarget(
 ): DescribedTarget {
   if (sql && tool.request !== null)
     throw new Error('a tool has either a request or a ce_mcp_db_tool row, not both.');
-  const handler = {
-    target: { type: 'handler' as const, group: tool.tool_group },
-    params: [],
-    readOnly: false,
-  };
-  const described = sql
-    ? describeSql(tool, sql)
-    : tool.request === null
-      ? handler
-      : describeHttp(tool, settings);
+  const described = sql ? describeSql(tool, sql) : describeByGroup(tool, settings);
   if (tool.result_mapping === null) return described;
-  const mapping = parseShape(mappingSchema, tool.result_mapping, 'result_mapping');
-  for (const path of typeof mapping === 'string' ? [mapping] : Object.values(mapping)) compileJsonPath(path);
-  return { ...described, target: { ...described.target, mapping } };
+  const paths = parseShape(mappingSchema, tool.result_mapping, 'result_mapping');
+  for (const path of typeof paths === 'string' ? [paths] : Object.values(paths)) compileJsonPath(path);
+  return { ...described, target: { ...described.target, mapping: paths } };
+}
+
+function describeByGroup(tool: RowOf<'ce_mcp_tool'>, settings: Settings): DescribedTarget {
+  const { tool_group: group, connection, request } = tool;
+  if (group === 'MCP' && connection) {
+    const { tool: name = tool.tool_code } = parseShape(mcpRequestSchema, request ?? {}, 'request');
+    return { target: { type: 'mcp', connection, tool: name }, params: [], readOnly: false };
+  }
+  return request === null
+    ? { target: { type: 'handler', group }, params: [], readOnly: false }
+    : describeHttp(tool, settings);
 }

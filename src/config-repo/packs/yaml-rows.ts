@@ -1,11 +1,10 @@
 import { isMap, isNode, isScalar, isSeq, type Document, type Pair } from 'yaml';
 import { isObject } from '../../engine/json.ts';
 import { messageOf } from '../../engine/turn-error.ts';
-import { connectionSchema } from './connections.ts';
+import { parseConnection } from './connections.ts';
 import { isSettingName } from '../compile/settings.ts';
 import { Mistake, suggest } from '../findings.ts';
 import { isTextColumn, parseRow } from '../parse-row.ts';
-import { parseShape } from '../shape.ts';
 import { keyOf, TABLE_NAMES, type TableName } from '../tables.ts';
 import type { Draft } from './pack.ts';
 import { readYaml, type YamlFile } from './yaml-document.ts';
@@ -72,11 +71,7 @@ class Reader {
         const name = nameOf(pair);
         if (Object.hasOwn(this.draft.connections, name))
           throw new Mistake('DUPLICATE_ROW', `Two connections are named ${name}.`);
-        this.draft.connections[name] = parseShape(
-          connectionSchema,
-          this.valueOf(pair.value),
-          `Connection ${name}`,
-        );
+        this.draft.connections[name] = parseConnection(name, this.valueOf(pair.value));
       });
     }
   }

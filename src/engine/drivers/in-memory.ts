@@ -33,7 +33,8 @@ export class InMemoryConversation {
   private readonly archive: Archive = {
     config: (version) => Promise.resolve(this.versions.get(version)!),
     recentTurns: (afterTurn, limit) => Promise.resolve(this.turnsAfter(afterTurn).slice(-limit).reverse()),
-    searchTurns: (text, afterTurn, limit) => Promise.resolve(searchByWords(this.turnsAfter(afterTurn), text, limit)),
+    searchTurns: (text, afterTurn, limit) =>
+      Promise.resolve(searchByWords(this.turnsAfter(afterTurn), text, limit)),
   };
 
   constructor(private readonly options: InMemoryOptions) {
@@ -64,7 +65,8 @@ export class InMemoryConversation {
     }
     for (const request of result.afterwards ?? []) {
       const outcome = await this.run(request);
-      if (request.kind === 'model' && outcome.kind === 'succeeded') this.digest = { through: number, text: printed(outcome.result) };
+      if (request.kind === 'model' && outcome.kind === 'succeeded')
+        this.digest = { through: number, text: printed(outcome.result) };
     }
     return { ...result.reply, log };
   }
@@ -94,7 +96,9 @@ export class InMemoryConversation {
       const { failure, verdict } = EffectError.from(thrown);
       const settled =
         as === 'read' || verdict.impact === 'refused' || (as === 'write' && verdict.impact === 'none');
-      return settled ? { kind: 'failed', error: failure } : { kind: 'unknown' };
+      return settled
+        ? { kind: 'failed', error: { ...failure, final: !verdict.retryable } }
+        : { kind: 'unknown' };
     }
   }
 }

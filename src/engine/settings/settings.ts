@@ -56,6 +56,9 @@ export const SETTINGS = {
   'convengine.mcp.http-api.defaults.initial-backoff-ms': whole(200, 1, 3_600_000),
   'convengine.mcp.http-api.defaults.backoff-multiplier': number(2, 1, 100),
   'convengine.mcp.http-api.defaults.max-backoff-ms': whole(2000, 1, 3_600_000),
+  'convengine.mcp.http-api.defaults.circuit-breaker-enabled': flag(true),
+  'convengine.mcp.http-api.defaults.circuit-failure-threshold': number(10, 1, 10_000),
+  'convengine.mcp.http-api.defaults.circuit-open-ms': number(2000, 1, 3_600_000),
   'convengine.mcp.http-api.defaults.retry-status-codes': list(
     [408, 429, 500, 502, 503, 504],
     whole(0, 400, 599).read,

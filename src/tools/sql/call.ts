@@ -1,10 +1,10 @@
-import type { SqlTarget } from '../config-repo/compile/sql-target.ts';
-import { EffectError, RESULT_LIMIT_BYTES, type ToolRequest } from '../engine/effects.ts';
-import { member, printed } from '../engine/expressions/scope.ts';
-import { parseJson, type Json } from '../engine/json.ts';
-import { messageOf } from '../engine/turn-error.ts';
-import { notSent, tooLarge } from './failures.ts';
-import type { SqlSource } from './sql-source.ts';
+import type { SqlTarget } from '../../config-repo/compile/sql-target.ts';
+import { EffectError, RESULT_LIMIT_BYTES, type ToolRequest } from '../../engine/effects.ts';
+import { member, printed } from '../../engine/expressions/scope.ts';
+import { parseJson, type Json } from '../../engine/json.ts';
+import { messageOf } from '../../engine/turn-error.ts';
+import { notSent, tooLarge } from '../failures.ts';
+import type { SqlSource } from './source.ts';
 
 /** SQLSTATE classes for a lost connection, a conflict, a lack of resources and a shutdown or timeout. */
 const PASSING = /^(08|40|53|57)/;

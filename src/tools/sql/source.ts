@@ -1,6 +1,6 @@
 /** The databases that SQL tools run on. None is the engine's own connection. */
-import { readText } from '../config-repo/packs/pack-files.ts';
-import { notSent } from './failures.ts';
+import { readText } from '../../config-repo/packs/pack-files.ts';
+import { notSent } from '../failures.ts';
 
 export type Run = (statement: string, values?: unknown[]) => Promise<{ rows: object[]; count: number }>;
 

@@ -1,0 +1,96 @@
+import type { Auth } from '../../config-repo/packs/connections.ts';
+import { EffectError } from '../../engine/effects.ts';
+import { isObject } from '../../engine/json.ts';
+import type { Environment } from '../environment.ts';
+import { jsonOf } from './response.ts';
+
+type OAuth = Extract<Auth, { type: 'oauth2' }>;
+
+const TOKEN_TIMEOUT_MS = 10_000;
+/** Where the issuer gives no `expires_in`. A 401 replaces the token sooner. */
+const DEFAULT_LIFE_S = 3600;
+
+/** The headers that prove a connection's identity. */
+export class Credentials {
+  private token: { value: Promise<string>; expiresAt: number } | undefined;
+
+  constructor(
+    private readonly auth: Auth | undefined,
+    private readonly env: Environment,
+  ) {}
+
+  async headers(): Promise<Record<string, string>> {
+    const { auth, env } = this;
+    if (!auth) return {};
+    if (auth.type === 'apiKey') return { [auth.header]: env.secret(auth.keyEnv) };
+    return {
+      authorization: `Bearer ${auth.type === 'bearer' ? env.secret(auth.tokenEnv) : await this.current(auth)}`,
+    };
+  }
+
+  /** After a 401. True if new credentials can be had. */
+  renew(): boolean {
+    this.token = undefined;
+    return this.auth?.type === 'oauth2';
+  }
+
+  /** Calls that need a token at the same time share one request for it. */
+  private current(auth: OAuth): Promise<string> {
+    if (this.token && Date.now() < this.token.expiresAt) return this.token.value;
+    const token = {
+      expiresAt: Infinity,
+      value: this.issue(auth).then(
+        ({ value, lifeS }) => {
+          token.expiresAt = Date.now() + lifeS * 900;
+          return value;
+        },
+        (error: unknown) => {
+          token.expiresAt = 0;
+          throw error instanceof EffectError && error.verdict.impact === 'none'
+            ? error
+            : tokenError('did not answer', true);
+        },
+      ),
+    };
+    return (this.token = token).value;
+  }
+
+  /** The client credentials grant of RFC 6749, section 4.4. */
+  private async issue(auth: OAuth): Promise<{ value: string; lifeS: number }> {
+    const { env } = this;
+    const [id, secret] = [env.required(auth.clientIdEnv), env.secret(auth.clientSecretEnv)];
+    const basic = env.remember(btoa(`${encodeURIComponent(id)}:${encodeURIComponent(secret)}`));
+    const inBody = auth.credentialsIn === 'body';
+    const response = await fetch(env.url(auth.tokenUrlEnv, auth.tokenUrl), {
+      method: 'POST',
+      headers: { accept: 'application/json', ...(!inBody && { authorization: `Basic ${basic}` }) },
+      body: new URLSearchParams({
+        grant_type: 'client_credentials',
+        ...(auth.scope && { scope: auth.scope }),
+        ...(inBody && { client_id: id, client_secret: secret }),
+      }),
+      redirect: 'manual',
+      signal: AbortSignal.timeout(TOKEN_TIMEOUT_MS),
+    });
+    if (!response.ok) {
+      await response.body?.cancel();
+      throw tokenError(`answered ${response.status}`, response.status >= 500 || response.status === 429);
+    }
+    const answer = await jsonOf(response);
+    if (
+      !isObject(answer) ||
+      typeof answer.access_token !== 'string' ||
+      !/^[\x21-\x7e]+$/.test(answer.access_token)
+    ) {
+      throw tokenError('sent no access_token', false);
+    }
+    return { value: env.remember(answer.access_token), lifeS: Number(answer.expires_in) || DEFAULT_LIFE_S };
+  }
+}
+
+function tokenError(what: string, retryable: boolean): EffectError {
+  return new EffectError(
+    { code: 'AUTH_FAILED', message: `The token endpoint ${what}.` },
+    { retryable, impact: 'none' },
+  );
+}
