@@ -31,6 +31,15 @@ const ROWS = {
       derivation_hint: 'House style: rhyme.',
     },
   ],
+  ce_prompt_template: [
+    {
+      intent_code: 'POEM',
+      state_code: 'ANY',
+      response_type: 'TEXT',
+      system_prompt: 'Be brief.',
+      user_prompt: '{{user_input}}',
+    },
+  ],
   ce_rule: ['save', 'crash'].map(task),
   ce_verbose: [
     { ...anywhere, step_value: 'ANY', determinant: 'ANY', message: 'Working...', error_message: 'Sorry.' },
@@ -46,7 +55,7 @@ const CODE = `
   export default {
     tasks: {
       save: { needsConfirmation: false, run({ inputParams }) { if (!inputParams.token) fail(); return {}; } },
-      crash: { needsConfirmation: false, run: fail },
+      crash: { safety: 'read', retry: { maxAttempts: 1, initialBackoffMs: 1, backoffMultiplier: 1, maxBackoffMs: 1 }, run: fail },
     },
     steps: [{ name: 'FragileStep', before: 'ResponseResolutionStep', run(turn) { if (turn.text.includes('break')) fail(); } }],
   };`;
@@ -108,16 +117,17 @@ describe('a secret in inputParams is in no reply, event or table after its turn'
 });
 
 describe('what the user is shown', () => {
-  it.each(['shop break', 'shop crash', 'a sad poem'])(
-    'has none of the exception behind "%s"',
-    async (message) => {
-      const { reply, stream } = await turn(message);
+  it.each([
+    ['shop break', 'ENGINE_UNKNOWN_FAILURE'],
+    ['shop crash', 'SET_TASK_FAILED'],
+    ['a sad poem', 'RESOLVE_RESPONSE_LLM_ERROR'],
+  ])('has none of the exception behind "%s"', async (message, stage) => {
+    const { reply, stream } = await turn(message);
 
-      expect(JSON.stringify(stream.events)).toContain('ledger_7');
-      expect(JSON.stringify([reply, stream.named('VERBOSE')])).not.toContain('ledger_7');
-      expect(reply.payload.value).not.toBe('Noted.');
-    },
-  );
+    expect(stream.named(stage)).not.toEqual([]);
+    expect(JSON.stringify([reply, stream.named('VERBOSE')])).not.toContain('ledger_7');
+    expect(reply.payload.value).not.toBe('Noted.');
+  });
 
   it('has no prompt in its progress', async () => {
     const { stream } = await turn('poem');
@@ -144,7 +154,7 @@ it("logs a model call's purpose, tokens and latency", async () => {
   const { chat } = await turn('poem');
   const logged = 'select * from ce_llm_call_log where conversation_id = $1';
 
-  expect(await until(async () => (await stack.database.query(logged, [chat.id]))[0])).toMatchObject({
+  expect(await until(async () => (await stack.database.query(logged, [chat.id]))[0], 10_000)).toMatchObject({
     turn: 1,
     intent_code: 'POEM',
     purpose: 'respond',

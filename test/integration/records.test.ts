@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { migrate } from '../../src/store/migrate.ts';
 import { http, LOAN_TURNS, pages } from '../support/conversation.ts';
 import { startStack, type Stack } from '../support/stack.ts';
 
@@ -79,6 +80,11 @@ describe('the audit trail', () => {
       });
     },
   );
+});
+
+it('keeps every row when the database is migrated again', async () => {
+  await migrate(stack.database);
+  expect(await chat.audit()).toEqual(trail);
 });
 
 describe('history', () => {
