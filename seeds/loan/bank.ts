@@ -2,7 +2,14 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import Fastify, { type FastifyReply, type FastifyRequest } from 'fastify';
 
-const CUSTOMERS = new Map([
+export interface Customer {
+  creditRating: number;
+  flagged: boolean;
+  dti: number;
+  availableCredit: number;
+}
+
+const CUSTOMERS = new Map<string, Customer>([
   ['1234', { creditRating: 782, flagged: false, dti: 0.31, availableCredit: 220_000 }],
   ['5678', { creditRating: 810, flagged: false, dti: 0.22, availableCredit: 9_000_000 }],
   ['2001', { creditRating: 750, flagged: false, dti: 0.3, availableCredit: 220_000 }],
@@ -28,6 +35,7 @@ export interface BankCall {
   method: string;
   path: string;
   idempotencyKey: string | undefined;
+  body: unknown;
 }
 
 export interface Answer {
@@ -40,6 +48,10 @@ export interface BankOptions {
   port?: number;
   /** Keeps the applications across restarts. */
   file?: string;
+  /** By id, in place of the example customers. */
+  customers?: Map<string, Customer>;
+  /** False makes a new application of every request, whatever its `Idempotency-Key`. */
+  honoursKeys?: boolean;
   /** Stands between each request and its answer, to make the bank slow or faulty. */
   intercept?(call: BankCall, serve: () => Answer): Answer | Promise<Answer>;
 }
@@ -54,6 +66,8 @@ export interface Bank {
 export async function startBank({
   port = 0,
   file,
+  customers = CUSTOMERS,
+  honoursKeys = true,
   intercept = (_call, serve) => serve(),
 }: BankOptions = {}): Promise<Bank> {
   const calls: BankCall[] = [];
@@ -63,7 +77,7 @@ export async function startBank({
 
   const submit = (given: Omit<Application, 'applicationId'>, key: string = crypto.randomUUID()): Answer => {
     const { customerId, requestedAmount, tenureMonths } = given;
-    if (!CUSTOMERS.has(customerId) || !(requestedAmount > 0) || !(tenureMonths > 0)) {
+    if (!customers.has(customerId) || !(requestedAmount > 0) || !(tenureMonths > 0)) {
       return {
         status: 422,
         body: { error: 'A known customerId, a requestedAmount and tenureMonths are needed.' },
@@ -85,7 +99,7 @@ export async function startBank({
     serve: (call: BankCall) => Answer,
   ): Promise<unknown> => {
     const idempotencyKey = request.headers['idempotency-key'] as string | undefined;
-    const call = { method: request.method, path: request.url, idempotencyKey };
+    const call = { method: request.method, path: request.url, idempotencyKey, body: request.body };
     calls.push(call);
     const { status, body, headers = {} } = await intercept(call, () => serve(call));
     return await reply.code(status).headers(headers).send(body);
@@ -95,14 +109,16 @@ export async function startBank({
   for (const [report, fields] of Object.entries(REPORTS)) {
     app.get<{ Params: { id: string } }>(`/customers/:id/${report}`, (request, reply) =>
       answer(request, reply, () => {
-        const customer = CUSTOMERS.get(request.params.id);
+        const customer = customers.get(request.params.id);
         if (!customer) return { status: 404, body: { error: 'No such customer.' } };
         return { status: 200, body: Object.fromEntries(fields.map((field) => [field, customer[field]])) };
       }),
     );
   }
   app.post<{ Body: Application }>('/applications', (request, reply) =>
-    answer(request, reply, ({ idempotencyKey }) => submit(request.body, idempotencyKey)),
+    answer(request, reply, ({ idempotencyKey }) =>
+      submit(request.body, honoursKeys ? idempotencyKey : undefined),
+    ),
   );
   const url = await app.listen({ host: '127.0.0.1', port });
   return { url, calls, applications, close: () => app.close() };

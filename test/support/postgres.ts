@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { existsSync, readdirSync } from 'node:fs';
-import { chmod, mkdtemp, rm } from 'node:fs/promises';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { chmod, mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
@@ -33,17 +33,36 @@ export async function startPostgres() {
   const settings = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''`;
   const start = () => run('pg_ctl', 'start', '--wait', '-l', join(folder, 'log'), '-o', settings);
   const stop = () => run('pg_ctl', 'stop', '--wait', '-m', 'immediate');
-  await run('initdb', '--auth=trust', '--username=postgres', '--encoding=UTF8', '--no-locale', '--no-sync');
-  await start();
+  const remove = async () => {
+    await stop().catch(() => {});
+    await rm(folder, { recursive: true, force: true });
+  };
+  try {
+    await run('initdb', '--auth=trust', '--username=postgres', '--encoding=UTF8', '--no-locale', '--no-sync');
+    await start();
+  } catch (error) {
+    await remove();
+    throw error;
+  }
   return {
     url: `postgres://postgres@127.0.0.1:${port}/postgres`,
     start,
     stop,
-    async remove() {
-      await stop().catch(() => {});
-      await rm(folder, { recursive: true, force: true });
-    },
+    remove,
+    kill: async () => killWithChildren(parseInt(await readFile(join(data, 'postmaster.pid'), 'utf8'))),
   };
+}
+
+/** Each backend leads a process group of its own, and would outlive the postmaster for a while. */
+function killWithChildren(postmaster: number) {
+  // Paused, it neither forks nor reaps, so the list stays true.
+  process.kill(postmaster, 'SIGSTOP');
+  try {
+    const children = readFileSync(`/proc/${postmaster}/task/${postmaster}/children`, 'utf8');
+    for (const pid of children.match(/\d+/g) ?? []) process.kill(Number(pid), 'SIGKILL');
+  } finally {
+    process.kill(postmaster, 'SIGKILL');
+  }
 }
 
 /** An empty database on the server at `serverUrl`. */

@@ -1,0 +1,120 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { launchTemporal } from '../../src/cli/embedded-temporal.ts';
+import type { Defer } from '../../src/cli/lifetime.ts';
+import { readLiveRecord } from '../../src/cli/process-record.ts';
+import { findTemporalCli } from '../../src/cli/temporal-cli.ts';
+import { loadPacks } from '../../src/config-repo/load-packs.ts';
+import { openDatabase } from '../../src/store/database.ts';
+import { migrate } from '../../src/store/migrate.ts';
+import { environmentWith, turnkeep } from '../../test/support/cli.ts';
+import { freePort } from '../../test/support/free-port.ts';
+import { startPostgres } from '../../test/support/postgres.ts';
+import { Part, type Launched } from './part.ts';
+import type { Scenario, Service } from './scenario.ts';
+
+const LAST_WORDS = 2000;
+
+export type Safety = 'idempotent' | 'once';
+
+export interface ClusterOptions {
+  scenario: Scenario;
+  service: Service;
+  safety: Safety;
+  toolTimeoutMs: number;
+}
+
+export type Cluster = Awaited<ReturnType<typeof startCluster>>;
+
+/** PostgreSQL, Temporal, two gateways and two workers, all on loopback. The caller starts the workers. */
+export async function startCluster(options: ClusterOptions, defer: Defer) {
+  const closing = new AbortController();
+  const folder = mkdtempSync(join(tmpdir(), 'turnkeep-chaos-'));
+  defer(() => rmSync(folder, { recursive: true, force: true }));
+  const creating = startPostgres();
+  defer(async () => (await creating).remove());
+  const parts: Part[] = [];
+  defer(async () => {
+    closing.abort();
+    await Promise.all(parts.map((part) => part.close()));
+  });
+  const part = (name: string, launch: () => Promise<Launched>) => {
+    parts.push(new Part(name, launch, closing.signal));
+    return parts.at(-1)!;
+  };
+
+  const server = await creating;
+  const TEMPORAL_CLI_PATH = await findTemporalCli(process.env);
+  const [temporalPort, ...ports] = await Promise.all([freePort(), freePort(), freePort()]);
+  const env = {
+    ...options.service.env,
+    DATABASE_URL: server.url,
+    TEMPORAL_ADDRESS: `127.0.0.1:${temporalPort}`,
+  };
+
+  let postgresRuns = true;
+  const postgres = part('postgres', async () => {
+    if (!postgresRuns) await server.start();
+    postgresRuns = false;
+    // At the end it is stopped in good order, which frees its shared memory.
+    return { ready: Promise.resolve(), kill: async () => closing.signal.aborted || (await server.kill()) };
+  });
+  const temporal = part('temporal', () =>
+    launchOwnTemporal(
+      folder,
+      environmentWith({ TEMPORAL_CLI_PATH, TURNKEEP_TEMPORAL_PORT: `${temporalPort}` }),
+    ),
+  );
+  const gateways = ports.map((port, index) =>
+    part(`gateway ${index + 1}`, async () => launchCommand(['gateway'], { ...env, PORT: `${port}` })),
+  );
+  const workers = [1, 2].map((number) =>
+    part(`worker ${number}`, async () => launchCommand(['worker', ...options.scenario.packs], env)),
+  );
+
+  const database = await openDatabase(server.url);
+  defer(() => database.close());
+  await migrate(database);
+  await Promise.all([postgres, temporal, ...gateways].map((each) => each.start()));
+  const urls = ports.map((port) => `http://127.0.0.1:${port}/api/v1`);
+  await publish(urls[0]!, options);
+  return { urls, parts, workers, database, closing: closing.signal };
+}
+
+function launchCommand(args: string[], env: NodeJS.ProcessEnv): Launched {
+  const running = turnkeep(args, env);
+  return {
+    ready: running.prints(/is ready/),
+    ended: running.ended.then(({ output }) => output.slice(-LAST_WORDS)),
+    kill: () => running.stop('SIGKILL'),
+  };
+}
+
+async function launchOwnTemporal(folder: string, env: NodeJS.ProcessEnv): Promise<Launched> {
+  const server = await launchTemporal(folder, env, () => {});
+  const ended = server.ended.catch((error: Error) => error.message);
+  return {
+    ready: server.ready,
+    ended,
+    kill() {
+      const live = readLiveRecord(join(folder, 'temporal.json'));
+      if (live) process.kill(live.pid, 'SIGKILL');
+      return ended;
+    },
+  };
+}
+
+async function publish(url: string, { scenario, safety, toolTimeoutMs }: ClusterOptions): Promise<void> {
+  const { rows } = await loadPacks(scenario.packs);
+  for (const tool of rows.ce_mcp_tool ?? []) {
+    tool.execution_timeout_ms = toolTimeoutMs;
+    if (tool.tool_code === scenario.writeTool) tool.safety = safety;
+  }
+  const response = await fetch(`${url}/admin/config/apply`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({ rows }),
+  });
+  if (!response.ok) throw new Error(`The packs were not published: ${await response.text()}`);
+}

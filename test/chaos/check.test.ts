@@ -1,0 +1,125 @@
+import { expect, it } from 'vitest';
+import { check } from '../../bench/chaos/check.ts';
+import type { Evidence } from '../../bench/chaos/evidence.ts';
+import { loan } from '../../bench/chaos/loan.ts';
+
+const conversationId = 'user-0';
+const values = { customerId: '700001', requestedAmount: 9000, tenureMonths: 24 };
+const asks = (amount) =>
+  `Please confirm: customerId 700001, requestedAmount ${amount}, tenureMonths 24. Proceed?`;
+const submitted = (amount, id) =>
+  `Loan application submitted successfully for customer 700001. Requested amount: ${amount}, tenure: 24 months. Application ID: ${id}.`;
+
+/** Turn n is sent at 10n and answered at 10n + 5. The user edits the amount, and says yes twice. */
+function soundRun(): Evidence {
+  const script = [
+    ['I need a loan for customer id 700001, 5000, 24 months', 0, asks(5000)],
+    ['Change amount to 9000.', 1, asks(9000)],
+    ['yes', 2, submitted(9000, 'APP-1')],
+    ['yes', 2, 'Nothing is waiting for an answer.'],
+  ] as const;
+  const turns = script.map(([text, inReplyTo, reply], index) => {
+    const turn = index + 1;
+    return { turn, messageId: `m${turn}`, text, inReplyTo, reply, answeredAt: turn * 10 + 5 };
+  });
+  const sent = turns.map(({ turn, messageId, text, inReplyTo, reply }) => {
+    const receipts = [null, reply].map((answer) => ({ turn, text: answer }));
+    return { messageId, text, inReplyTo, at: turn * 10, receipts };
+  });
+  const heard = turns.map(({ turn, reply, answeredAt }) => ({ turn, text: reply, at: answeredAt }));
+  return {
+    users: [{ user: 0, conversationId, sent, heard }],
+    writes: [{ user: 0, reference: 'APP-1', values: { ...values }, result: {}, at: 32 }],
+    turns: turns.map((turn) => ({ ...turn, conversationId, isEvent: false, historyRows: 1, beginnings: 1 })),
+    ledger: [{ conversationId, status: 'succeeded' }],
+  };
+}
+
+function replyWith(run: Evidence, turn: number, text: string) {
+  const [{ sent, heard }] = run.users;
+  run.turns[turn - 1].reply = sent[turn - 1].receipts[1].text = heard[turn - 1].text = text;
+}
+
+const anotherTurn = (run: Evidence, change) => run.turns.push({ ...run.turns[3], turn: 5, ...change });
+const anotherWrite = (run: Evidence, change) =>
+  run.writes.push({ ...run.writes[0], reference: 'APP-2', ...change });
+
+it('finds nothing in a sound run', () => {
+  expect(check(soundRun(), loan)).toEqual([]);
+});
+
+it('lets a settled write be reported in a turn of its own', () => {
+  const run = soundRun();
+  replyWith(run, 3, "I sent your request, but I don't know yet whether it went through.");
+  anotherTurn(run, { messageId: 'settled', isEvent: true, reply: submitted(9000, 'APP-1') });
+  expect(check(run, loan)).toEqual([]);
+});
+
+const PLANTED: Record<string, [string, RegExp, (run: Evidence) => unknown][]> = {
+  'lost message': [
+    ['an accepted message with no row', /not stored/, (run) => run.turns.pop()],
+    ['a changed text', /not stored/, (run) => (run.turns[3].text = 'no')],
+    ['a message with no reply', /never answered/, (run) => (run.turns[3].reply = null)],
+    ['a gap in the history', /history/, (run) => (run.turns[0].historyRows = 0)],
+    ['a message that overtook another', /order/, (run) => run.users[0].sent.reverse()],
+  ],
+  'duplicate turn': [
+    ['a message stored twice', /one turn/, (run) => anotherTurn(run, {})],
+    ['a resend with a turn of its own', /one turn/, (run) => (run.users[0].sent[3].receipts[0].turn = 5)],
+    ['a resend with another reply', /one reply/, (run) => (run.users[0].sent[3].receipts[0].text = 'Hello.')],
+    ['a turn twice in the history', /twice/, (run) => (run.turns[0].historyRows = 2)],
+    ['a turn twice in the audit trail', /twice/, (run) => (run.turns[0].beginnings = 2)],
+    ['a turn that nobody sent', /no message/, (run) => anotherTurn(run, { messageId: 'other' })],
+  ],
+  'duplicate write': [
+    ['a second application for the second yes', /repeats/, (run) => anotherWrite(run, { at: 42 })],
+  ],
+  'unconfirmed write': [
+    ['the amount from before the edit', /5000/, (run) => (run.writes[0].values.requestedAmount = 5000)],
+    ['an application made before the yes', /APP-1/, (run) => (run.writes[0].at = 25)],
+    [
+      'yeses sent before the edit was read',
+      /APP-1/,
+      (run) => run.users[0].sent.forEach((sent) => (sent.inReplyTo = 1)),
+    ],
+    ['an application with no yes', /APP-1/, (run) => run.users[0].sent.splice(2)],
+    ['an application for a stranger', /no user/, (run) => anotherWrite(run, { user: 7 })],
+  ],
+  'false claim': [
+    ['a success with no application', /not in the/, (run) => run.writes.pop()],
+    ['a success before the application', /not in the/, (run) => (run.writes[0].at = 99)],
+    ['a wrong application id', /not in the/, (run) => replyWith(run, 3, submitted(9000, 'APP-9'))],
+    ['a wrong amount', /not in the/, (run) => replyWith(run, 3, submitted(5000, 'APP-1'))],
+    [
+      'a decline of a loan that exists',
+      /after APP-1/,
+      (run) => replyWith(run, 3, 'The application is declined.'),
+    ],
+    [
+      'a failure that went through',
+      /after APP-1/,
+      (run) => replyWith(run, 3, "I couldn't finish that just now."),
+    ],
+    ['an application that is never mentioned', /never told/, (run) => replyWith(run, 3, 'Hello.')],
+    ['a ledger that disagrees with the bank', /ledger/, (run) => (run.ledger[0].status = 'failed')],
+  ],
+  'stuck conversation': [
+    ['a user who gave up', /in time/, (run) => (run.users[0].gaveUp = 'It did not end in time.')],
+    ['a write left unknown', /unsettled/, (run) => (run.ledger[0].status = 'unknown')],
+    [
+      'an event that never ran',
+      /event/,
+      (run) => anotherTurn(run, { messageId: 'e', isEvent: true, reply: null }),
+    ],
+  ],
+};
+
+for (const [kind, faults] of Object.entries(PLANTED)) {
+  it.each(faults)(`finds the ${kind} in %s`, (_, detail, plant) => {
+    const run = soundRun();
+    plant(run);
+    expect(check(run, loan)).toContainEqual(
+      expect.objectContaining({ kind, detail: expect.stringMatching(detail) }),
+    );
+  });
+}
