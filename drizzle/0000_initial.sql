@@ -244,6 +244,8 @@ CREATE TABLE "ce_conversation" (
 	"nonce" uuid DEFAULT gen_random_uuid() NOT NULL,
 	"accepted" integer DEFAULT 0 NOT NULL,
 	"turn" integer DEFAULT 0 NOT NULL,
+	"answered_turn" integer DEFAULT 0 NOT NULL,
+	"spoken_turn" integer DEFAULT 0 NOT NULL,
 	"revision" integer DEFAULT 0 NOT NULL,
 	"state_json" json,
 	"digest" json,
@@ -338,6 +340,7 @@ ALTER TABLE "ce_inbox" ADD CONSTRAINT "ce_inbox_conversation_id_ce_conversation_
 CREATE INDEX "ce_mcp_user_feedback_conversation" ON "ce_mcp_user_feedback" USING btree ("conversation_id");--> statement-breakpoint
 CREATE INDEX "ce_audit_conversation" ON "ce_audit" USING btree ("conversation_id","audit_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "ce_audit_event_key" ON "ce_audit" USING btree ("conversation_id","event_key") WHERE event_key is not null;--> statement-breakpoint
+CREATE INDEX "ce_conversation_wake" ON "ce_conversation" USING btree ("wake_at") WHERE wake_at is not null;--> statement-breakpoint
 CREATE UNIQUE INDEX "ce_conversation_history_turn" ON "ce_conversation_history" USING btree ("conversation_id","turn");--> statement-breakpoint
 CREATE UNIQUE INDEX "ce_effect_one_unsettled" ON "ce_effect" USING btree ("conversation_id","tool") WHERE status in ('started', 'unknown');--> statement-breakpoint
 CREATE UNIQUE INDEX "ce_inbox_turn" ON "ce_inbox" USING btree ("conversation_id","turn");--> statement-breakpoint

@@ -1,5 +1,7 @@
 import type { Reply } from '../engine/turn-contract.ts';
+import { raiseTimer } from '../store/events.ts';
 import { loadTurn, type Loaded } from '../store/load-turn.ts';
+import { isSilent } from '../store/save-turn.ts';
 import type { Advance, AdvanceInput, RejectedSignal } from '../workflows/messages.ts';
 import { admitSignals, readSignal } from './direct-signals.ts';
 import { runOpenTurn } from './open-turn.ts';
@@ -34,6 +36,10 @@ export async function advanceTurn(services: Services, input: AdvanceInput): Prom
       rejected = await admitSignals(database, conversationId, direct);
       continue;
     }
+    if (loaded?.wakeDue) {
+      await raiseTimer(database, conversationId, loaded.wakeAt!);
+      continue;
+    }
     if (!loaded?.open) {
       return { done: true, wakeAt: loaded?.wakeAt ?? null, standing: storedStanding(loaded), rejected };
     }
@@ -42,10 +48,11 @@ export async function advanceTurn(services: Services, input: AdvanceInput): Prom
     if (saved.kind === 'suspended')
       return { effects: saved.effects, standing: storedStanding(loaded), rejected };
     if (saved.kind === 'committed') {
-      const { reply, wakeAt } = saved.result;
+      const { reply } = saved.result;
       const { intent, state } = reply;
-      const standing = { intent, state, turn: loaded.open.number, lastReply: shown(reply) };
-      const { waiting, afterwards } = saved;
+      const lastReply = isSilent(loaded.open, reply) ? storedStanding(loaded).lastReply : shown(reply);
+      const standing = { intent, state, turn: loaded.open.number, lastReply };
+      const { waiting, wakeAt, afterwards } = saved;
       return {
         done: waiting === 0,
         wakeAt,

@@ -19,8 +19,9 @@ export async function runOpenTurn(services: Services, taken: Taken, reports: Eff
   const { conversationId, revision, open } = taken;
   const pin = open.pin ?? {
     version: taken.activeVersion,
-    now: taken.startedAt,
+    now: Math.max(taken.startedAt, open.content.notBefore ?? 0),
     hasModel: !!services.model,
+    publicUrl: services.publicUrl,
     digest: taken.digest,
   };
   const journal = open.journal ?? { entries: {} };
@@ -85,7 +86,8 @@ async function enterOutcomes(
 
 async function inputOf({ configs }: Services, taken: Taken, pin: Pin, version: number): Promise<TurnInput> {
   const { conversationId, nonce, state, open } = taken;
-  const { content, messageId, seenTurn, inputParams } = open;
+  const { messageId, seenTurn, inputParams } = open;
+  const { notBefore, ...content } = open.content;
   return {
     conversationId,
     nonce,
@@ -93,6 +95,7 @@ async function inputOf({ configs }: Services, taken: Taken, pin: Pin, version: n
     number: open.number,
     now: pin.now,
     hasModel: pin.hasModel,
+    publicUrl: pin.publicUrl,
     digest: pin.digest,
     config: await configs.get(version),
     message: { ...content, id: messageId, seenTurn, ...(inputParams && { inputParams }) },

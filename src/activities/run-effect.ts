@@ -5,6 +5,7 @@ import { loadPendingEffect, type PendingEffect } from '../store/load-turn.ts';
 import { throughOutage } from '../store/outages.ts';
 import type { EffectCall } from '../workflows/messages.ts';
 import { attemptModel } from './call-model.ts';
+import { showingProgress } from './call-progress.ts';
 import type { Services } from './services.ts';
 import { attemptWrite, writeIn } from './write-once.ts';
 
@@ -37,8 +38,11 @@ export async function attempt(
   const { request } = effect;
   if (request.kind === 'model') return await attemptModel(services, effect, request, cancelled);
   const write = writeIn(effect);
-  if (write) return await attemptWrite(services, write, cancelled);
-  return { kind: 'succeeded', result: storable(await services.toolbox.call(request, cancelled)) };
+  return await showingProgress(services, effect, async (report) =>
+    write
+      ? await attemptWrite(services, write, cancelled, report)
+      : { kind: 'succeeded', result: storable(await services.toolbox.call(request, cancelled, report)) },
+  );
 }
 
 export function forTemporal({ failure, verdict }: EffectError, retry: RetryPolicy): ApplicationFailure {
@@ -47,7 +51,7 @@ export function forTemporal({ failure, verdict }: EffectError, retry: RetryPolic
   return ApplicationFailure.create({
     type: failure.code,
     message,
-    details: [{ ...failure, message }],
+    details: [{ final: !verdict.retryable, ...failure, message }],
     nonRetryable: !verdict.retryable || retryAfterMs > Math.max(retry.maxBackoffMs, LONGEST_RETRY_AFTER_MS),
     nextRetryDelay: retryAfterMs > 0 ? retryAfterMs : undefined,
   });

@@ -5,7 +5,7 @@ import type { ConversationState } from '../engine/state.ts';
 import type { TurnResult } from '../engine/turn-contract.ts';
 import { ring } from '../store/doorbell.ts';
 import { isOutage } from '../store/outages.ts';
-import { commitTurn, suspendTurn, type Progress } from '../store/save-turn.ts';
+import { commitTurn, suspendTurn, type Committed, type Progress } from '../store/save-turn.ts';
 import type { EffectRef } from '../workflows/messages.ts';
 import type { Services } from './services.ts';
 
@@ -14,7 +14,7 @@ const SUMMARY_CHARACTERS = 100;
 
 export type Saved =
   | { kind: 'suspended'; effects: EffectRef[] }
-  | { kind: 'committed'; result: TurnResult; waiting: number; afterwards: EffectRef[] }
+  | ({ kind: 'committed'; result: TurnResult; afterwards: EffectRef[] } & Committed)
   | { kind: 'overtaken' };
 
 export async function suspend({ database }: Services, progress: Progress, pending: string[]): Promise<Saved> {
@@ -25,14 +25,14 @@ export async function suspend({ database }: Services, progress: Progress, pendin
 }
 
 export async function commit({ database }: Services, progress: Progress, result: TurnResult): Promise<Saved> {
-  const waiting = await commitTurn(database, progress, result);
-  if (waiting === undefined) return { kind: 'overtaken' };
+  const committed = await commitTurn(database, progress, result);
+  if (!committed) return { kind: 'overtaken' };
   ring(database, progress.conversationId, progress.turn.number);
   const afterwards = (result.afterwards ?? []).map((request, index): EffectRef => ({
     ...referTo(progress, `${index}`, request),
     kind: 'afterwards',
   }));
-  return { kind: 'committed', result, waiting, afterwards };
+  return { kind: 'committed', result, ...committed, afterwards };
 }
 
 function referTo({ turn }: Progress, key: string, { kind, name, retry }: EffectRequest): EffectRef {

@@ -10,6 +10,8 @@ export interface Services {
   configs: ConfigCache;
   toolbox: Toolbox;
   model: ModelClient | undefined;
+  /** Where the gateway is reached from outside, for callbacks. */
+  publicUrl?: string;
   log: Logger;
   /** Aborts when the worker has stopped waiting for its activities. */
   stopped: AbortSignal;

@@ -6,6 +6,7 @@ import type { Database } from '../store/database.ts';
 import type { PendingEffect } from '../store/load-turn.ts';
 import { throughOutage } from '../store/outages.ts';
 import { claimWrite, closeWrite, recordFailure, recordSuccess, type Write } from '../store/writes.ts';
+import type { CallOptions } from '../tools/toolbox.ts';
 import type { Services } from './services.ts';
 
 const LEASE_POLL_MS = 200;
@@ -20,11 +21,12 @@ export async function attemptWrite(
   services: Services,
   write: Write,
   cancelled: AbortSignal,
+  report?: CallOptions['onProgress'],
 ): Promise<Outcome> {
   const claimId = randomUUID();
   for (;;) {
     const claim = await throughOutage(cancelled, () => claimWrite(services.database, write, claimId));
-    if (claim.kind === 'claimed') return await send(services, write, claimId);
+    if (claim.kind === 'claimed') return await send(services, write, claimId, report);
     if (claim.kind === 'withheld') return { kind: 'unknown' };
     if (claim.kind !== 'busy') return claim;
     await sleep(LEASE_POLL_MS, undefined, { signal: cancelled });
@@ -36,12 +38,14 @@ async function send(
   { database, toolbox, stopped }: Services,
   write: Write,
   claimId: string,
+  report: CallOptions['onProgress'] | undefined,
 ): Promise<Outcome> {
   let result: Json;
   try {
-    result = await toolbox.call(write.request, stopped);
+    result = await toolbox.call(write.request, stopped, report);
   } catch (thrown) {
-    const { failure, verdict } = EffectError.from(thrown);
+    const { failure: cause, verdict } = EffectError.from(thrown);
+    const failure = { ...cause, final: !verdict.retryable };
     await throughOutage(stopped, () => recordFailure(database, write, claimId, failure, verdict.impact));
     const repeatable = write.request.safety === 'idempotent' || verdict.impact !== 'unknown';
     throw new EffectError(failure, { ...verdict, retryable: verdict.retryable && repeatable });
@@ -62,5 +66,8 @@ export async function finalOutcome(
   if (status === 'succeeded') return { kind: 'succeeded', result };
   if (status !== 'failed') return { kind: 'unknown' };
   if (reported.kind !== 'unknown') return reported;
-  return { kind: 'failed', error: error ?? { code: 'NOT_SENT', message: 'The call was not sent.' } };
+  return {
+    kind: 'failed',
+    error: error ?? { code: 'NOT_SENT', message: 'The call was not sent.', final: false },
+  };
 }

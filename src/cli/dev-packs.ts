@@ -50,8 +50,8 @@ export async function servePacks(
     get model() {
       return current.model;
     },
-    call(request, signal) {
-      const call = current.call(request, signal).finally(() => calls.delete(call));
+    call(request, signal, onProgress) {
+      const call = current.call(request, signal, onProgress).finally(() => calls.delete(call));
       calls.add(call);
       return call;
     },

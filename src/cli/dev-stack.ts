@@ -8,6 +8,7 @@ import { servePacks } from './dev-packs.ts';
 import type { EmbeddedTemporal } from './embedded-temporal.ts';
 import type { Defer } from './lifetime.ts';
 import { createLog } from './log.ts';
+import { publicUrl } from './settings.ts';
 import { installTemporalRuntime } from './temporal-runtime.ts';
 
 interface DevStack {
@@ -25,6 +26,7 @@ export async function startDevStack(
   defer: Defer,
 ): Promise<{ url: string; ended: Promise<void> }> {
   const log = createLog(env);
+  const callbacksTo = publicUrl(env);
   const model = modelFromEnv(env);
   const database = await (env.DATABASE_URL ? connect(env.DATABASE_URL, defer) : openInFolder(folder, defer));
   await migrate(database);
@@ -34,9 +36,14 @@ export async function startDevStack(
   const temporal = temporalSettings(env);
   if (server) temporal.connection = { address: server.address };
   installTemporalRuntime(log);
-  const worker = await startWorker(temporal, { database, toolbox, model, log });
-  defer(() => worker.stop());
+  // The worker needs the gateway's address. The gateway still stops first, so that it accepts nothing more.
   const gateway = await startGateway(settings, { database, temporal, log });
+  const parts = { database, toolbox, model, log, publicUrl: callbacksTo ?? gateway.url };
+  const worker = await startWorker(temporal, parts).catch(async (error: unknown) => {
+    await gateway.stop();
+    throw error;
+  });
+  defer(() => worker.stop());
   defer(() => gateway.stop());
   return { url: gateway.url, ended: worker.ended };
 }

@@ -3,6 +3,8 @@ import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { driverError } from '../store/outages.ts';
 import type { ChatOptions } from './commands/chat.ts';
+import type { ListOptions, SettleOptions } from './commands/outcomes.ts';
+import type { ImportOptions } from './commands/tools-import.ts';
 import { withCleanUp, type Defer } from './lifetime.ts';
 
 /** These run until they are stopped. For any other command, that is a failure. */
@@ -38,6 +40,41 @@ function program(env: NodeJS.ProcessEnv, defer: Defer): Command {
     .option('--note <text>', 'stored with the version', 'turnkeep config apply')
     .action(async (packs: string[], { note }: { note: string }) =>
       (await import('./commands/config-apply.ts')).configApply(packs, note, env, defer),
+    );
+  turnkeep
+    .command('tools')
+    .description('work with tools')
+    .command('import')
+    .description("write an MCP server's tools as ce_mcp_tool rows")
+    .argument('<connection>', 'an MCP connection of the packs')
+    .argument('[pack...]', 'pack folders or files (default: this folder)')
+    .option('--intent <code>', 'the intent in which the tools may run', 'ANY')
+    .option('--state <code>', 'the state in which they may run', 'ANY')
+    .option('--out <file>', 'a new file to write (default: standard output)')
+    .action(async (connection: string, packs: string[], options: ImportOptions) =>
+      (await import('./commands/tools-import.ts')).toolsImport(connection, packs, options, env, defer),
+    );
+  const outcomes = turnkeep
+    .command('outcomes')
+    .description('writes that may have been sent, and have no answer');
+  outcomes
+    .command('list')
+    .description('list them, oldest first')
+    .option('--conversation <id>', 'only those of this conversation')
+    .option('--json', 'print JSON')
+    .action(async (options: ListOptions) =>
+      (await import('./commands/outcomes.ts')).list(options, env, defer),
+    );
+  outcomes
+    .command('settle')
+    .description('say what became of one, after which its flow goes on')
+    .argument('<conversation>', "the conversation's id")
+    .argument('<key>', "the write's key")
+    .argument('<outcome>', 'succeeded or failed')
+    .option('--result <json>', 'what the tool would have given; needed for succeeded')
+    .option('--note <text>', 'stored in the audit trail')
+    .action(async (id: string, key: string, outcome: string, options: SettleOptions) =>
+      (await import('./commands/outcomes.ts')).settle([id, key, outcome], options, env, defer),
     );
   turnkeep
     .command('worker')

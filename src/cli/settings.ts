@@ -13,6 +13,18 @@ export function gatewaySettings(env: Env): GatewaySettings {
   };
 }
 
+/** Where tools that answer later can reach a gateway. It may have a path, as behind a proxy. */
+export function publicUrl(env: Env): string | undefined {
+  const text = env.TURNKEEP_PUBLIC_URL?.trim();
+  if (!text) return undefined;
+  const url = URL.parse(text);
+  if (url && /^https?:$/.test(url.protocol) && url.href === url.origin + url.pathname)
+    return url.href.replace(/\/+$/, '');
+  throw new Error(
+    'TURNKEEP_PUBLIC_URL must be an http or https URL, with no credentials, query or fragment.',
+  );
+}
+
 export function dataFolder(env: Env): string {
   return resolve(env.TURNKEEP_DATA_DIR || '.turnkeep');
 }

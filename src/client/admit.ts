@@ -32,6 +32,7 @@ export async function admit(
       .update(canonicalJson([conversationId, content, inputParams ?? {}, inReplyTo ?? null]))
       .digest('base64url'),
     seenAtMost: inReplyTo ?? (via === 'client' ? MAX_TURN : null),
+    namesTurn: typeof inReplyTo === 'number',
   });
   switch (acceptance.kind) {
     case 'accepted':

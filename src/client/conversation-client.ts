@@ -16,6 +16,16 @@ import {
   type AddressedRequest,
   type MessageRequest,
 } from './message-request.ts';
+import {
+  acceptCallback,
+  listOutcomes,
+  settleOutcome,
+  type CallbackAddress,
+  type OutcomeQuery,
+  type SettleReceipt,
+  type SettleRequest,
+  type UnknownOutcome,
+} from './outcomes.ts';
 import type { Page, PageQuery } from './paging.ts';
 import { auditPage, historyPage, tracePage, type HistoryEntry, type TurnQuery } from './records.ts';
 import { streamEvents, type StreamEvent, type StreamOptions } from './stream.ts';
@@ -64,7 +74,12 @@ export class ConversationClient {
       let entry = await throughOutage(AbortSignal.timeout(ACCEPT_PATIENCE_MS), () =>
         admit(this.database, request, 'client'),
       );
-      if (!entry.reply) this.signal(request);
+      if (!entry.reply) {
+        this.signalled(
+          conversationId,
+          this.signaller.signal(conversationId, messageId, request.message ?? ''),
+        );
+      }
       while (!entry.reply && Date.now() < deadline && !this.closing.signal.aborted) {
         const { turn } = entry;
         await new Promise<void>((resolve) => {
@@ -110,6 +125,24 @@ export class ConversationClient {
     return giveFeedback(this.database, request);
   }
 
+  /** Accepts the result of a tool that answers later, or throws a `Refusal`. A repeat changes nothing. */
+  async callback(address: CallbackAddress, body: unknown): Promise<void> {
+    await throughOutage(AbortSignal.timeout(ACCEPT_PATIENCE_MS), () =>
+      acceptCallback(this.database, address, body),
+    );
+    this.signalled(address.conversationId, this.signaller.wake(address.conversationId));
+  }
+
+  unknownOutcomes(query: OutcomeQuery = {}): Promise<UnknownOutcome[]> {
+    return listOutcomes(this.database, query);
+  }
+
+  async settle(request: SettleRequest): Promise<SettleReceipt> {
+    const receipt = await settleOutcome(this.database, request);
+    this.signalled(request.conversationId, this.signaller.wake(request.conversationId));
+    return receipt;
+  }
+
   /**
    * `CONNECTED`, then audit and progress events as they are stored, until the signal aborts or the client closes.
    * The conversation need not exist yet. Rows are read only as fast as the caller takes them.
@@ -136,8 +169,8 @@ export class ConversationClient {
     await this.signaller.close();
   }
 
-  private signal({ conversationId, messageId, message }: AddressedRequest): void {
-    this.signaller.signal(conversationId, messageId, message ?? '').catch((error: Error) => {
+  private signalled(conversationId: string, sending: Promise<void>): void {
+    sending.catch((error: Error) => {
       this.log.warn({ conversationId, cause: error.message }, 'No signal was sent; a worker will send it');
     });
   }

@@ -30,6 +30,7 @@ export const historyEntry = z.object({
   turn: z.int(),
   messageId: z.string(),
   message: z.string(),
+  event: z.string().optional().describe('What brought a reply that no message asked for'),
   acceptedAt: z.string(),
   answeredAt: z.string().nullable(),
   reply: shownReply.nullable(),
@@ -96,9 +97,10 @@ function ofTurn(rows: AuditRow[], turn: number | undefined): AuditRow[] {
   return turn === undefined ? rows : rows.filter((row) => row.turn === turn);
 }
 
-function historyEntryFrom({ acceptedAt, answeredAt, reply, ...rest }: Exchange): HistoryEntry {
+function historyEntryFrom({ acceptedAt, answeredAt, reply, event, ...rest }: Exchange): HistoryEntry {
   return {
     ...rest,
+    ...(event && { event }),
     acceptedAt: new Date(acceptedAt).toISOString(),
     answeredAt: answeredAt === null ? null : new Date(answeredAt).toISOString(),
     reply: reply && shownReply.parse(reply),

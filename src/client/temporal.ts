@@ -1,6 +1,6 @@
 import { Client, Connection } from '@temporalio/client';
 import { loadClientConnectConfig, type ClientConnectConfig } from '@temporalio/envconfig';
-import { USER_TURN, WORKFLOW_TASK_TIMEOUT, WORKFLOW_TYPE } from '../workflows/messages.ts';
+import { USER_TURN, WAKE, WORKFLOW_TASK_TIMEOUT, WORKFLOW_TYPE } from '../workflows/messages.ts';
 
 const SIGNAL_MS = 5000;
 const PING_MS = 2000;
@@ -44,14 +44,23 @@ export class Signaller {
   }
 
   /** For a message that is in the inbox. The text is there for operators to read; `inputParams` never is. */
-  async signal(conversationId: string, messageId: string, message: string): Promise<void> {
+  signal(conversationId: string, messageId: string, message: string): Promise<void> {
+    return this.send(conversationId, USER_TURN, [{ conversationId, messageId, message, accepted: true }]);
+  }
+
+  /** For an event that is in the inbox. */
+  wake(conversationId: string): Promise<void> {
+    return this.send(conversationId, WAKE, []);
+  }
+
+  private async send(conversationId: string, signal: string, signalArgs: unknown[]): Promise<void> {
     await this.call(SIGNAL_MS, () =>
       this.client.workflow.signalWithStart(WORKFLOW_TYPE, {
         workflowId: conversationId,
         taskQueue: this.settings.taskQueue,
         workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
-        signal: USER_TURN,
-        signalArgs: [{ conversationId, messageId, message, accepted: true }],
+        signal,
+        signalArgs,
       }),
     );
   }

@@ -4,8 +4,11 @@ import { Refusal } from '../client/refusal.ts';
 
 declare module 'fastify' {
   interface FastifyContextConfig {
-    /** Who may call the route once keys are set. Default: `app`, which admins may call too. */
-    access?: 'anyone' | 'app' | 'admin';
+    /**
+     * Who may call the route once keys are set. Default: `app`, which admins may call too. A `signed` route
+     * checks its own address, and nothing else is asked of its caller.
+     */
+    access?: 'signed' | 'anyone' | 'app' | 'admin';
   }
 }
 

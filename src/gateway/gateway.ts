@@ -15,6 +15,7 @@ import { allowOrigins, shareUnrouted } from './cors.ts';
 import { sendError } from './errors.ts';
 import { healthRoutes } from './health-routes.ts';
 import { serveOpenApi } from './openapi.ts';
+import { outcomeRoutes } from './outcome-routes.ts';
 import { recordRoutes } from './record-routes.ts';
 import { streamRoute } from './stream-route.ts';
 
@@ -79,7 +80,9 @@ function createGateway(settings: GatewaySettings, { database, temporal, log }: P
   allowOrigins(app, origins);
   const check = accessCheck(settings);
   let closing = false;
-  app.addHook('onRequest', async (request) => check(request));
+  app.addHook('onRequest', async (request) => {
+    if (request.routeOptions.config.access !== 'signed') check(request);
+  });
   app.addHook('preClose', async () => {
     closing = true;
     await client.close();
@@ -92,6 +95,7 @@ function createGateway(settings: GatewaySettings, { database, temporal, log }: P
   serveOpenApi(app);
   void app.register(healthRoutes, { client });
   void app.register(adminRoutes, { database, prefix: '/api/v1' });
+  void app.register(outcomeRoutes, { client, prefix: '/api/v1' });
   for (const version of ['v1', 'v2']) {
     const prefix = `/api/${version}/conversation`;
     void app.register(conversationRoutes, { client, prefix });

@@ -90,3 +90,24 @@ export async function auditOutsideTurn(
   );
   ring(database, conversationId, 0);
 }
+
+/** Adds a row to a suspended turn, with the intent and state of its latest. Nothing once the turn is over. */
+export async function auditWhileOpen(
+  database: Database,
+  { conversationId, turn }: { conversationId: string; turn: number },
+  event: { stage: string; payload: JsonObject },
+): Promise<void> {
+  await database.query(
+    `with locked as (
+       select intent_code, state_code from ce_conversation where conversation_id = $1 and turn < $2::int
+       for no key update
+     )
+     insert into ce_audit (conversation_id, turn, stage, step, payload_json)
+     select $1, $2::int, $3, step, $4::jsonb || jsonb_build_object(
+       'intent', coalesce(payload_json ->> 'intent', intent_code),
+       'state', coalesce(payload_json ->> 'state', state_code))
+     from locked left join ce_audit on audit_id = ${lastId('$1')} and turn = $2::int`,
+    [conversationId, turn, event.stage, jsonText(event.payload)],
+  );
+  ring(database, conversationId, turn - 1);
+}

@@ -15,7 +15,7 @@ export interface Feedback {
 // the last. The lock is the one under which every audit id of the conversation is taken.
 const SAVE = `
   with locked as (
-    select turn from ce_conversation where conversation_id = $1 for no key update
+    select spoken_turn as turn from ce_conversation where conversation_id = $1 for no key update
   ), chosen as materialized (
     select coalesce(
       $3::int,

@@ -6,7 +6,10 @@ import { isUniqueViolation } from './outages.ts';
 
 export const MAX_UNANSWERED = 100;
 
-export type MessageContent = Omit<Message, 'id' | 'seenTurn' | 'inputParams'>;
+export type MessageContent = Omit<Message, 'id' | 'seenTurn' | 'inputParams'> & {
+  /** A timer's instant. Its turn never reads an earlier clock, even on a worker that runs behind. */
+  notBefore?: number;
+};
 
 export interface Arrival {
   conversationId: string;
@@ -16,6 +19,8 @@ export interface Arrival {
   inputParams?: JsonObject;
   /** The stamp is the last committed turn, or this if it is lower. Null leaves the message unstamped. */
   seenAtMost: number | null;
+  /** The sender named a turn. One who did not may have missed an event's reply, so events do not raise the stamp. */
+  namesTurn?: boolean;
 }
 
 export interface InboxEntry {
@@ -36,7 +41,7 @@ const ACCEPT = `
     select $1, 1 where not exists (select from known)
     on conflict (conversation_id) do update set accepted = c.accepted + 1
       where c.accepted - c.turn < ${MAX_UNANSWERED}
-    returning accepted, turn
+    returning accepted, case when $7::boolean then turn else answered_turn end as turn
   ), added as (
     insert into ce_inbox (conversation_id, message_id, turn, seen_turn, content_hash, message, input_params)
     select $1, $2, accepted, case when $6::int is not null then least(turn, $6::int) end, $3, $4::json, $5::json
@@ -55,6 +60,7 @@ export async function accept(database: Database, arrival: Arrival): Promise<Acce
       jsonText(arrival.content),
       arrival.inputParams ? jsonText(arrival.inputParams) : null,
       arrival.seenAtMost,
+      arrival.namesTurn ?? false,
     ]);
   // A twin that the first try missed has committed by now: it took either the key or the last free place.
   const first = await insert().catch((error: unknown) => {

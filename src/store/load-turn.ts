@@ -4,6 +4,7 @@ import type { JsonObject } from '../engine/json.ts';
 import type { ConversationState } from '../engine/state.ts';
 import type { Digest, Reply, StepTiming } from '../engine/turn-contract.ts';
 import type { Database } from './database.ts';
+import { WAKE_AT_MS } from './events.ts';
 import type { MessageContent } from './inbox.ts';
 import { jsonText } from './json-text.ts';
 
@@ -12,6 +13,7 @@ export interface Pin {
   version: number | null;
   now: number;
   hasModel: boolean;
+  publicUrl?: string;
   digest: Digest | null;
 }
 
@@ -47,6 +49,8 @@ export interface Loaded {
   state: ConversationState | null;
   digest: Digest | null;
   wakeAt: number | null;
+  /** By the database's clock. */
+  wakeDue: boolean | null;
   activeVersion: number | null;
   lastReply: Reply | null;
   /** The oldest unanswered message. */
@@ -58,9 +62,9 @@ export interface Loaded {
 const LOAD = `
   select c.conversation_id as "conversationId", nonce, revision, c.turn, intent_code as intent,
     state_code as "stateCode", state_json as state, digest,
-    (extract(epoch from wake_at) * 1000)::float8 as "wakeAt",
+    ${WAKE_AT_MS} as "wakeAt", wake_at <= now() as "wakeDue",
     (select version from ce_config_active) as "activeVersion",
-    (select reply from ce_inbox where conversation_id = $1 and turn = c.turn) as "lastReply",
+    (select reply from ce_inbox where conversation_id = $1 and turn = c.spoken_turn) as "lastReply",
     (select json_build_object('messageId', message_id, 'number', turn, 'seenTurn', seen_turn,
         'content', message, 'inputParams', input_params, 'pin', pin, 'journal', journal, 'timings', timings,
         'audited', audited)

@@ -32,29 +32,41 @@ const conversation = () =>
     .notNull()
     .references(() => ceConversation.conversation_id, { onDelete: 'cascade' });
 
-export const ceConversation = pgTable('ce_conversation', {
-  conversation_id: text().primaryKey(),
-  status: text().notNull().default('RUNNING'),
-  ...scope(),
-  context_json: jsonb().notNull().default({}),
-  input_params_json: jsonb().notNull().default({}),
-  last_user_text: text(),
-  last_assistant_json: jsonb(),
-  created_at: now(),
-  updated_at: now(),
-  nonce: uuid().notNull().defaultRandom(),
-  /** How many messages were accepted. The nth becomes turn n. */
-  accepted: counter(),
-  /** The last committed turn. */
-  turn: counter(),
-  /** Goes up at each suspension and commit. A save that began from an older one changes nothing. */
-  revision: counter(),
-  /** The engine's state. The columns above show parts of it, and are never read back. */
-  state_json: json(),
-  /** The model's summary of earlier turns, which arrives between turns. */
-  digest: json(),
-  wake_at: instant(),
-});
+export const ceConversation = pgTable(
+  'ce_conversation',
+  {
+    conversation_id: text().primaryKey(),
+    status: text().notNull().default('RUNNING'),
+    ...scope(),
+    context_json: jsonb().notNull().default({}),
+    input_params_json: jsonb().notNull().default({}),
+    last_user_text: text(),
+    last_assistant_json: jsonb(),
+    created_at: now(),
+    updated_at: now(),
+    nonce: uuid().notNull().defaultRandom(),
+    /** How many messages were accepted. The nth becomes turn n. */
+    accepted: counter(),
+    /** The last committed turn. */
+    turn: counter(),
+    /** The last of those that answered a caller's message, and the last that had anything to say. */
+    answered_turn: counter(),
+    spoken_turn: counter(),
+    /** Goes up at each suspension and commit. A save that began from an older one changes nothing. */
+    revision: counter(),
+    /** The engine's state. The columns above show parts of it, and are never read back. */
+    state_json: json(),
+    /** The model's summary of earlier turns, which arrives between turns. */
+    digest: json(),
+    /** When a timer event is due. It is cleared once that is in the inbox. */
+    wake_at: instant(),
+  },
+  (table) => [
+    index('ce_conversation_wake')
+      .on(table.wake_at)
+      .where(sql`wake_at is not null`),
+  ],
+);
 
 export const ceConversationHistory = pgTable(
   'ce_conversation_history',
@@ -120,7 +132,7 @@ export const ceLlmCallLog = pgTable(
   (table) => [index('ce_llm_call_log_conversation').on(table.conversation_id)],
 );
 
-/** One row for each accepted message, which goes on to hold its turn's journal and reply. */
+/** One row for each accepted message or event, which goes on to hold its turn's journal and reply. */
 export const ceInbox = pgTable(
   'ce_inbox',
   {

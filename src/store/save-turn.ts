@@ -3,6 +3,7 @@ import type { Journal } from '../engine/drivers/durable.ts';
 import { parseJson, storableText, type Json } from '../engine/json.ts';
 import type { AuditEvent, Reply, TurnResult } from '../engine/turn-contract.ts';
 import type { Database, Parameter } from './database.ts';
+import { WAKE_AT_MS } from './events.ts';
 import { jsonText } from './json-text.ts';
 import type { OpenTurn, Pin, Timings } from './load-turn.ts';
 import { withoutCallerParams } from './stored-request.ts';
@@ -33,13 +34,18 @@ const SUSPEND = `
   audit as (${AUDIT})
   select accepted from fenced`;
 
+// $20: the turn answers a caller. $21: it has something to say. $22: it failed, which ends no wait.
 const COMMIT = `
   with fenced as (
     update ce_conversation set revision = revision + 1, turn = $3, status = $8, intent_code = $9,
       state_code = $10, state_json = $11::json, context_json = $12::jsonb, input_params_json = $13::jsonb,
-      last_user_text = $14, last_assistant_json = $15::jsonb, wake_at = to_timestamp($16::float8 / 1000),
+      answered_turn = case when $20::boolean then $3 else answered_turn end,
+      last_user_text = case when $20::boolean then $14 else last_user_text end,
+      spoken_turn = case when $21::boolean then $3 else spoken_turn end,
+      last_assistant_json = case when $21::boolean then $15::jsonb else last_assistant_json end,
+      wake_at = coalesce(to_timestamp($16::float8 / 1000), case when $22::boolean then wake_at end),
       updated_at = now()
-    where ${FENCE} returning accepted
+    where ${FENCE} returning accepted, ${WAKE_AT_MS} as "wakeAt"
   ), inbox as (
     update ce_inbox set ${PROGRESS}, reply = $17::json, input_params = $18::json, answered_at = now(),
       save_ms = extract(epoch from clock_timestamp() - statement_timestamp()) * 1000
@@ -48,24 +54,38 @@ const COMMIT = `
     insert into ce_conversation_history (conversation_id, turn, user_input, assistant_output)
     select $1, $3, $14, $15::jsonb from fenced where $19::boolean
   ), audit as (${AUDIT})
-  select accepted from fenced`;
+  select accepted - $3 as waiting, "wakeAt" from fenced`;
+
+export interface Committed {
+  /** How many messages still wait. */
+  waiting: number;
+  wakeAt: number | null;
+}
+
+/** Whether the turn is an event that needs no word to the user. */
+export function isSilent({ content }: OpenTurn, { payload }: Reply): boolean {
+  return content.event !== undefined && payload.value === '';
+}
 
 /** False if another save came first. */
 export async function suspendTurn(database: Database, progress: Progress): Promise<boolean> {
   return (await database.query(SUSPEND, progressParameters(progress))).length > 0;
 }
 
-/** How many messages still wait, or undefined if another save came first. */
+/** Undefined if another save came first. */
 export async function commitTurn(
   database: Database,
   progress: Progress,
   result: TurnResult,
-): Promise<number | undefined> {
-  const { content, inputParams, number } = progress.turn;
+): Promise<Committed | undefined> {
+  const { content, inputParams } = progress.turn;
   const { reply } = result;
+  const speaks = !isSilent(progress.turn, reply);
+  const unasked = speaks && content.event !== undefined;
+  const events = unasked ? [...progress.events, eventReply(progress.turn, reply)] : progress.events;
   const kept = Object.entries(inputParams ?? {}).filter(([key]) => Object.hasOwn(result.inputParams, key));
-  const [row] = await database.query<{ accepted: number }>(COMMIT, [
-    ...progressParameters({ ...progress, journal: lastingJournal(progress.journal, result) }),
+  const [row] = await database.query<Committed>(COMMIT, [
+    ...progressParameters({ ...progress, events, journal: lastingJournal(progress.journal, result) }),
     result.status,
     storableText(reply.intent),
     storableText(reply.state),
@@ -77,9 +97,31 @@ export async function commitTurn(
     result.wakeAt,
     jsonText(reply),
     kept.length > 0 ? jsonText(Object.fromEntries(kept)) : null,
-    reply.success && result.status !== 'BLOCKED' && content.text.trim() !== '',
+    reply.success && result.status !== 'BLOCKED' && (unasked || content.text.trim() !== ''),
+    content.event === undefined,
+    speaks,
+    !reply.success,
   ]);
-  return row && row.accepted - number;
+  return row;
+}
+
+/** No request waits for an event's reply, so the stream carries it, whatever the audit settings say. */
+function eventReply({ content }: OpenTurn, reply: Reply): AuditEvent {
+  const { success, intent, state, payload, errorCode, choices, expects } = reply;
+  const shown = {
+    success,
+    intent,
+    state,
+    payload,
+    errorCode,
+    ...(choices && { choices }),
+    ...(expects && { expects }),
+  };
+  return {
+    stage: 'EVENT_REPLY',
+    step: 'PersistConversationStep',
+    payload: { event: content.event!.kind, ...shown },
+  };
 }
 
 function lastingJournal({ entries }: Journal, { afterwards = [] }: TurnResult): Journal {

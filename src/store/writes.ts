@@ -5,6 +5,7 @@ import type { Database, Parameter } from './database.ts';
 import { jsonText } from './json-text.ts';
 import { isUniqueViolation } from './outages.ts';
 import { withoutCallerParams } from './stored-request.ts';
+import { runSettling, settling, type Settlement } from './unknown-writes.ts';
 
 export interface Write {
   conversationId: string;
@@ -71,29 +72,47 @@ export async function claimWrite(database: Database, write: Write, claimId: stri
   return { kind: unanswered ? 'withheld' : 'busy' };
 }
 
+/** An answer is late when its turn has been told the write's fate without it. */
+const LATE = 'closed_turn >= $6::int';
+
+const SUCCESS = settling({
+  set: `status = 'succeeded', result = $7::json, error = null`,
+  where: `status <> 'succeeded'`,
+  tells: LATE,
+});
+
+const FAILURE = settling({
+  set: `error = $7::json,
+    status = case when $9 = 'refused' or ($9 = 'none' and not maybe_sent) then 'failed' else 'unknown' end`,
+  where: `claim_id = $8::uuid and status in ('started', 'unknown')`,
+  tells: `${LATE} and status = 'failed'`,
+});
+
 /** A success counts whichever attempt brings it, and however late. */
-export async function recordSuccess(database: Database, write: Write, result: Json): Promise<void> {
-  await database.query(
-    `update ce_effect set status = 'succeeded', result = $3::json, error = null, updated_at = now()
-     where conversation_id = $1 and write_key = $2 and status <> 'succeeded'`,
-    [write.conversationId, write.key, jsonText(result)],
-  );
+export function recordSuccess(database: Database, write: Write, result: Json): Promise<void> {
+  return record(database, write, 'succeeded', [jsonText(result)]);
 }
 
 /** A failure counts only from the latest attempt. That it had no effect says nothing of the attempts before. */
-export async function recordFailure(
+export function recordFailure(
   database: Database,
   write: Write,
   claimId: string,
   failure: Failure,
   impact: Impact,
 ): Promise<void> {
-  await database.query(
-    `update ce_effect set error = $4::json, updated_at = now(),
-       status = case when $5 = 'refused' or ($5 = 'none' and not maybe_sent) then 'failed' else 'unknown' end
-     where conversation_id = $1 and write_key = $2 and claim_id = $3::uuid and status <> 'succeeded'`,
-    [write.conversationId, write.key, claimId, jsonText(failure), impact],
-  );
+  return record(database, write, 'failed', [jsonText(failure), claimId, impact]);
+}
+
+async function record(
+  database: Database,
+  { conversationId, key, turn, request }: Write,
+  outcome: Settlement['outcome'],
+  answer: Parameter[],
+): Promise<void> {
+  const settlement = { conversationId, writeKey: key, tool: request.name, outcome };
+  const statement = outcome === 'succeeded' ? SUCCESS : FAILURE;
+  await runSettling(database, statement, settlement, { by: 'LATE_ANSWER' }, [turn, ...answer]);
 }
 
 const CLOSE = `

@@ -76,7 +76,7 @@ export class Connections {
     const [declared] = fitting;
     if (!declared || fitting.length > 1) {
       const what = `${declared ? 'more than one' : 'no'} ${kind} connection${name ? ` named ${name}` : ''}`;
-      throw notSent('NO_CONNECTION', `This worker's packs declare ${what}.`);
+      throw notSent('NO_CONNECTION', `The packs declare ${what}.`);
     }
     declared.opened ??= start(declared as Declared<ConnectionOf<Kind>>).catch((error: unknown) => {
       declared.opened = undefined;

@@ -3,7 +3,7 @@ import { notSent } from './failures.ts';
 /** Shorter texts are too likely to be a part of an honest result. */
 const SHORTEST_HIDDEN = 6;
 /** Tokens that were issued for a while and then replaced are forgotten beyond this many. */
-const SECRETS_KEPT = 50;
+const SECRETS_KEPT = 100;
 
 /** The variables that one connection reads. It remembers each secret, to keep it out of results and errors. */
 export class Environment {
@@ -40,7 +40,9 @@ export class Environment {
 
   remember(secret: string): string {
     if (secret.length >= SHORTEST_HIDDEN) {
-      this.secrets = [secret, ...this.secrets.filter((known) => known !== secret)].slice(0, SECRETS_KEPT);
+      // As it would be echoed in a URL or in JSON text, too.
+      const forms = [JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret.toWellFormed()), secret];
+      this.secrets = [...new Set([...forms, ...this.secrets])].slice(0, SECRETS_KEPT);
     }
     return secret;
   }

@@ -2,7 +2,7 @@ import type { Target } from '../config-repo/compile/target.ts';
 import type { Pack } from '../config-repo/packs/pack.ts';
 import { EffectError, RESULT_LIMIT_BYTES, type TaskRequest, type ToolRequest } from '../engine/effects.ts';
 import type { Extensions } from '../engine/extensions.ts';
-import type { Json } from '../engine/json.ts';
+import { isObject, type Json } from '../engine/json.ts';
 import type { ModelClient } from '../model/model-client.ts';
 import { Connections } from './connections.ts';
 import { notSent, tooLarge, unusableResult } from './failures.ts';
@@ -20,7 +20,9 @@ export interface Progress {
 
 export interface CallOptions {
   signal: AbortSignal;
-  onProgress?: (progress: Progress) => void;
+  onProgress: (progress: Progress) => void;
+  /** Called just before the request leaves. Until then, a timeout proves that the call had no effect. */
+  onSend: () => void;
 }
 
 /** Everything that a worker can call, as its packs' files declare it. */
@@ -70,9 +72,11 @@ export async function openToolbox(
     async call(request, outer, report) {
       const onProgress = ({ message, ...rest }: Progress): void =>
         report?.({ ...rest, message: message && connections.hide(message) });
+      let sent = false;
+      const onSend = (): void => void (sent = true);
       try {
         const result = await inTime(request.timeoutMs, outer, (signal) =>
-          dispatch(code, connections, request, { signal, onProgress }),
+          dispatch(code, connections, request, { signal, onProgress, onSend }),
         );
         return mapResult(
           checked(result ?? {}, connections),
@@ -80,7 +84,10 @@ export async function openToolbox(
         );
       } catch (error) {
         const { failure, verdict } = EffectError.from(error);
-        throw new EffectError({ ...failure, message: connections.hide(failure.message) }, verdict);
+        throw new EffectError(
+          { ...failure, message: connections.hide(failure.message) },
+          sent ? verdict : { ...verdict, impact: 'none' },
+        );
       }
     },
   };
@@ -94,35 +101,39 @@ async function dispatch(
   code: Code,
   connections: Connections,
   request: ToolRequest | TaskRequest,
-  options: Required<CallOptions>,
+  options: CallOptions,
 ): Promise<Json | void> {
   const { name, args } = request;
-  const { signal, onProgress } = options;
+  const { signal, onProgress, onSend } = options;
   const context = {
     name,
     idempotencyKey: request.writeKey,
     signal,
     progress: (message: string) => onProgress({ message }),
   };
+  const sending = <T>(call: () => T): T => {
+    onSend();
+    return call();
+  };
   if (request.kind === 'task') {
     const task = code.tasks.get(name) ?? code.tasks.get(name.split(':')[0]!);
     if (!task) throw notSent('NOT_REGISTERED', `No pack of this worker defines the task ${name}.`);
-    return await task.run(args as unknown as TaskInput, context);
+    return await sending(() => task.run(args as unknown as TaskInput, context));
   }
   const target = targetOf(request);
   const own = code.tools.get(name.toLowerCase());
-  if (own) return await own(args, context);
+  if (own) return await sending(() => own(args, context));
   switch (target.type) {
     case 'http':
-      return await (await connections.http(target.connection)).call(target, request, signal);
+      return await (await connections.http(target.connection)).call(target, request, options);
     case 'sql':
-      return await callSql(connections.database(target.connection), target, request, signal);
+      return await sending(() => callSql(connections.database(target.connection), target, request, signal));
     case 'mcp':
-      return await (await connections.mcp(target.connection)).call(target.tool, request, options);
+      return await (await connections.mcp(target.connection)).call(target, request, options);
     case 'handler': {
       const handler = code.toolGroups.get(target.group.toLowerCase());
       if (!handler) throw notSent('NOT_REGISTERED', `No pack of this worker has a handler for ${name}.`);
-      return await handler(args, context);
+      return await sending(() => handler(args, context));
     }
   }
 }
@@ -133,6 +144,7 @@ async function inTime<T>(
   outer: AbortSignal,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
+  outer.throwIfAborted();
   const own = new AbortController();
   const aborted = new Promise<never>((_, reject) =>
     own.signal.addEventListener('abort', () => reject(own.signal.reason as Error)),
@@ -156,9 +168,11 @@ async function inTime<T>(
 /** A copy as plain JSON, within the limits, and without any secret that the other side has echoed. */
 function checked(result: Json, connections: Connections): Json {
   if (isDeeper(result, DEEPEST)) throw unusableResult(`The result is nested more than ${DEEPEST} deep.`);
-  const text = JSON.stringify(result, (_key, value: unknown) =>
-    typeof value === 'string' ? connections.hide(value) : value,
-  );
+  const text = JSON.stringify(result, (_key, value: unknown) => {
+    if (typeof value === 'string') return connections.hide(value);
+    if (!isObject(value) || Object.keys(value).every((key) => connections.hide(key) === key)) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, inner]) => [connections.hide(key), inner]));
+  });
   if (Buffer.byteLength(text) > RESULT_LIMIT_BYTES) throw tooLarge();
   return JSON.parse(text) as Json;
 }

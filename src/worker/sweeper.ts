@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { Signaller, type TemporalSettings } from '../client/temporal.ts';
 import type { Database } from '../store/database.ts';
+import { overdueTimers, raiseTimer } from '../store/events.ts';
 import { takeOverdue } from '../store/inbox.ts';
 import { driverError } from '../store/outages.ts';
 import { reportAlive, reportGone } from '../store/workers.ts';
@@ -12,7 +13,8 @@ const SIGNALS_PER_SWEEP = 100;
 
 /**
  * Reports this worker alive, and signals messages that are still unanswered: their first signal may have been
- * lost with a gateway, an outage or a terminated workflow. Resolves to the function that stops it.
+ * lost with a gateway, an outage or a terminated workflow. A timer that its workflow has missed becomes such a
+ * message. Resolves to the function that stops it.
  */
 export async function startSweeper(
   database: Database,
@@ -26,9 +28,16 @@ export async function startSweeper(
   async function sweep(): Promise<void> {
     // Taking a message lengthens its wait, so none is taken while no signal could get through.
     if (!reachable) await signaller.ping();
+    for (const { conversationId, at } of await overdueTimers(database, SIGNALS_PER_SWEEP)) {
+      await raiseTimer(database, conversationId, at);
+    }
     const overdue = await takeOverdue(database, SIGNALS_PER_SWEEP);
     const sent = await Promise.allSettled(
-      overdue.map((row) => signaller.signal(row.conversationId, row.messageId, row.content.text)),
+      overdue.map(({ conversationId, messageId, content }) =>
+        content.event
+          ? signaller.wake(conversationId)
+          : signaller.signal(conversationId, messageId, content.text),
+      ),
     );
     reachable = sent.every(({ status }) => status === 'fulfilled');
   }

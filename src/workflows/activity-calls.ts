@@ -74,6 +74,10 @@ function failureOf(error: unknown): Failure {
   const reported =
     cause instanceof ApplicationFailure ? (cause.details?.[0] as Failure | undefined) : undefined;
   return (
-    reported ?? { code: 'CALL_INTERRUPTED', message: cause instanceof Error ? cause.message : 'No answer' }
+    reported ?? {
+      code: 'CALL_INTERRUPTED',
+      message: cause instanceof Error ? cause.message : 'No answer',
+      final: false,
+    }
   );
 }

@@ -11,6 +11,7 @@ import { advanceTurn, runEffect } from './activity-calls.ts';
 import {
   STATUS,
   USER_TURN,
+  WAKE,
   WORKFLOW_TASK_TIMEOUT,
   type ConversationOptions,
   type EffectReport,
@@ -50,6 +51,7 @@ export async function conversation(options?: ConversationOptions): Promise<void>
   let idleTimerRuns = false;
   let turns = 0;
   let streak = 0;
+  setHandler(defineSignal(WAKE), () => void (due = true));
 
   // Timers are never cancelled, as that costs events. One that is no longer wanted finds nothing to do.
   const after = (ms: number, action: () => void): void => void sleep(Math.max(ms, 1)).then(action, () => {});

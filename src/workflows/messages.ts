@@ -3,6 +3,8 @@ import type { EffectRequest, Outcome, RetryPolicy } from '../engine/effects.ts';
 
 export const WORKFLOW_TYPE = 'conversation';
 export const USER_TURN = 'userTurn';
+/** Says only that the inbox has an event. */
+export const WAKE = 'wake';
 export const STATUS = 'status';
 export const WORKFLOW_TASK_TIMEOUT = '5s';
 export const MAX_BODY_BYTES = 256 * 1024;

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Client, Connection } from '@temporalio/client';
-import { pino } from 'pino';
+import { pino, type Logger } from 'pino';
 import { installTemporalRuntime } from '../../src/cli/temporal-runtime.ts';
 import { temporalSettings } from '../../src/client/temporal.ts';
 import { loadPacks } from '../../src/config-repo/load-packs.ts';
@@ -14,8 +14,8 @@ import { conversationAt } from './conversation.ts';
 import { testDatabase } from './postgres.ts';
 import { startTestBank } from './test-bank.ts';
 
-const log = pino({ level: process.env.TURNKEEP_LOG_LEVEL ?? 'silent' });
-installTemporalRuntime(log);
+const quiet = pino({ level: process.env.TURNKEEP_LOG_LEVEL ?? 'silent' });
+installTemporalRuntime(quiet);
 
 interface Options {
   /** Default: the loan pack. */
@@ -25,6 +25,7 @@ interface Options {
   /** Default: `testDatabase()`. The stack closes it. */
   database?: Database;
   publish?: boolean;
+  log?: Logger;
 }
 
 export type Stack = Awaited<ReturnType<typeof startStack>>;
@@ -33,6 +34,7 @@ export type Stack = Awaited<ReturnType<typeof startStack>>;
 export async function startStack({
   packs: paths = ['seeds/loan'],
   publish = true,
+  log = quiet,
   ...options
 }: Options = {}) {
   const bank = await startTestBank();
@@ -54,7 +56,13 @@ export async function startStack({
   const gateways: RunningGateway[] = [];
   const controls = {
     async startWorker() {
-      worker ??= await startWorker(temporal, { database, toolbox, model: modelFromEnv(env), log });
+      worker ??= await startWorker(temporal, {
+        database,
+        toolbox,
+        model: modelFromEnv(env),
+        log,
+        publicUrl: url,
+      });
     },
     async stopWorker() {
       await worker?.stop();
@@ -73,8 +81,8 @@ export async function startStack({
     },
     stopGateway: (url: string) => gateways.find((gateway) => gateway.url === url)!.stop(),
   };
+  const url: string = await controls.addGateway();
   await controls.startWorker();
-  const url = await controls.addGateway();
 
   return {
     ...controls,

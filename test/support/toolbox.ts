@@ -22,7 +22,19 @@ export async function toolOf(tool, { env = {}, files = {}, ...sections } = {} as
     retry,
     ...(safety !== 'read' && { writeKey: 'key-1' }),
   };
-  return Object.assign((args = {}) => toolbox.call({ ...request, args }, new AbortController().signal), {
-    safety,
-  });
+  return Object.assign(
+    (args = {}, onProgress?) => toolbox.call({ ...request, args }, new AbortController().signal, onProgress),
+    {
+      safety,
+    },
+  );
+}
+
+/** The failure and the verdict of a call that must fail, as one object. */
+export async function failureOf(call: Promise<unknown>) {
+  const error = await call.then(
+    (result) => Promise.reject(new Error(`The call succeeded with ${JSON.stringify(result)}`)),
+    (thrown) => thrown,
+  );
+  return { ...error.failure, ...error.verdict };
 }

@@ -28,9 +28,15 @@ export async function chat(options: ChatOptions, env: NodeJS.ProcessEnv): Promis
 
   let lastShown: number | undefined;
   const stream = `${url}/api/v1/conversation/stream/${encodeURIComponent(conversationId)}`;
-  const stopProgress = await followProgress(stream, key, (text, turn) => {
-    // The reply comes by another connection, and can overtake its own progress.
-    if (turn > (lastShown ?? 0)) console.log(`  ${text}`);
+  const stopProgress = await followProgress(stream, key, {
+    progress(text, turn) {
+      // The reply comes by another connection, and can overtake its own progress.
+      if (turn > (lastShown ?? 0)) console.log(`  ${text}`);
+    },
+    reply(text, turn) {
+      console.log(text);
+      lastShown = Math.max(lastShown ?? 0, turn);
+    },
   });
 
   const { isTTY } = process.stdin;

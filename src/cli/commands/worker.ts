@@ -6,12 +6,13 @@ import { startWorker } from '../../worker/start-worker.ts';
 import { connectMigrated } from '../databases.ts';
 import type { Defer } from '../lifetime.ts';
 import { createLog } from '../log.ts';
-import { required } from '../settings.ts';
+import { publicUrl, required } from '../settings.ts';
 import { installTemporalRuntime } from '../temporal-runtime.ts';
 
 export async function worker(paths: string[], env: NodeJS.ProcessEnv, defer: Defer): Promise<void> {
   const url = required(env, 'DATABASE_URL');
   required(env, 'TEMPORAL_ADDRESS');
+  const callbacksTo = publicUrl(env);
   const log = createLog(env);
   const model = modelFromEnv(env);
   const temporal = temporalSettings(env);
@@ -19,7 +20,7 @@ export async function worker(paths: string[], env: NodeJS.ProcessEnv, defer: Def
   const toolbox = await openToolbox(paths.length > 0 ? (await loadPacks(paths)).packs : [], { env });
   defer(() => toolbox.close());
   installTemporalRuntime(log);
-  const running = await startWorker(temporal, { database, toolbox, model, log });
+  const running = await startWorker(temporal, { database, toolbox, model, log, publicUrl: callbacksTo });
   defer(() => running.stop());
   console.log(`The worker is ready, on task queue ${temporal.taskQueue}.`);
   await running.ended;

@@ -66,6 +66,8 @@ export function describeHttp(tool: RowOf<'ce_mcp_tool'>, settings: Settings): De
   const request = parseShape(requestSchema, tool.request, 'request');
   if (!tool.connection) throw new Error('an HTTP tool must name its connection.');
   if (request.method === 'GET' && request.body !== undefined) throw new Error('a GET has no body.');
+  if (request.encoding === 'form' && request.body !== undefined && !isObject(request.body))
+    throw new Error("a form's body must be a mapping.");
   const inPath = [...request.path.matchAll(PATH_PARAMETER)].map(([, source]) => source!);
   const sources = textsIn([inPath, request.query ?? {}, request.headers, request.body ?? null]);
   const placed = [

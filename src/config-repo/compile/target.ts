@@ -15,6 +15,8 @@ export interface McpTarget {
   connection: string;
   /** Its name on the server. */
   tool: string;
+  /** Whether a result with `isError` proves that the call had no effect. */
+  errorsAreRefusals: boolean;
 }
 
 export type Target = (HttpTarget | SqlTarget | McpTarget | { type: 'handler'; group: string }) & {
@@ -29,7 +31,10 @@ export interface DescribedTarget {
   readOnly: boolean;
 }
 
-const mcpRequestSchema = mapping({ tool: z.string().trim().optional() });
+const mcpRequestSchema = mapping({
+  tool: z.string().trim().optional(),
+  errorsAreRefusals: z.boolean().default(false),
+});
 const mappingSchema = z.union(
   [z.string(), z.record(z.string(), z.string())],
   'it must be a JSONPath, or a mapping of keys to JSONPaths',
@@ -52,8 +57,16 @@ export function describeTarget(
 function describeByGroup(tool: RowOf<'ce_mcp_tool'>, settings: Settings): DescribedTarget {
   const { tool_group: group, connection, request } = tool;
   if (group === 'MCP' && connection) {
-    const { tool: name = tool.tool_code } = parseShape(mcpRequestSchema, request ?? {}, 'request');
-    return { target: { type: 'mcp', connection, tool: name }, params: [], readOnly: false };
+    const { tool: name = tool.tool_code, errorsAreRefusals } = parseShape(
+      mcpRequestSchema,
+      request ?? {},
+      'request',
+    );
+    return {
+      target: { type: 'mcp', connection, tool: name, errorsAreRefusals },
+      params: [],
+      readOnly: false,
+    };
   }
   return request === null
     ? { target: { type: 'handler', group }, params: [], readOnly: false }

@@ -9,6 +9,7 @@ type OAuth = Extract<Auth, { type: 'oauth2' }>;
 const TOKEN_TIMEOUT_MS = 10_000;
 /** Where the issuer gives no `expires_in`. A 401 replaces the token sooner. */
 const DEFAULT_LIFE_S = 3600;
+const USED_SHARE_OF_LIFE = 0.9;
 
 /** The headers that prove a connection's identity. */
 export class Credentials {
@@ -19,19 +20,20 @@ export class Credentials {
     private readonly env: Environment,
   ) {}
 
-  async headers(): Promise<Record<string, string>> {
+  /** Makes the request with these headers, and once more with a new token if the last one has been revoked. */
+  async send(request: (proof: Record<string, string>) => Promise<Response>): Promise<Response> {
     const { auth, env } = this;
-    if (!auth) return {};
-    if (auth.type === 'apiKey') return { [auth.header]: env.secret(auth.keyEnv) };
-    return {
-      authorization: `Bearer ${auth.type === 'bearer' ? env.secret(auth.tokenEnv) : await this.current(auth)}`,
-    };
-  }
-
-  /** After a 401. True if new credentials can be had. */
-  renew(): boolean {
-    this.token = undefined;
-    return this.auth?.type === 'oauth2';
+    if (!auth) return await request({});
+    if (auth.type === 'apiKey')
+      return await request({ [auth.header.toLowerCase()]: env.secret(auth.keyEnv) });
+    const bearing = (token: string): Promise<Response> => request({ authorization: `Bearer ${token}` });
+    if (auth.type === 'bearer') return await bearing(env.secret(auth.tokenEnv));
+    const used = this.current(auth);
+    const response = await bearing(await used);
+    if (response.status !== 401) return response;
+    await response.body?.cancel();
+    if (this.token?.value === used) this.token = undefined;
+    return await bearing(await this.current(auth));
   }
 
   /** Calls that need a token at the same time share one request for it. */
@@ -41,7 +43,7 @@ export class Credentials {
       expiresAt: Infinity,
       value: this.issue(auth).then(
         ({ value, lifeS }) => {
-          token.expiresAt = Date.now() + lifeS * 900;
+          token.expiresAt = Date.now() + lifeS * 1000 * USED_SHARE_OF_LIFE;
           return value;
         },
         (error: unknown) => {

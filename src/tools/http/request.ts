@@ -5,6 +5,7 @@ import type { ToolRequest } from '../../engine/effects.ts';
 import { compileExpression, type Expression } from '../../engine/expressions/expression.ts';
 import { printed, scopeOf, type Scope } from '../../engine/expressions/scope.ts';
 import { isObject, type Json, type JsonObject } from '../../engine/json.ts';
+import { messageOf } from '../../engine/turn-error.ts';
 import { notSent } from '../failures.ts';
 
 export interface HttpRequest {
@@ -30,8 +31,17 @@ export function buildRequest(base: URL, target: HttpTarget, { args, writeKey }: 
 
   const content = target.body === undefined ? rest : filled(target.body, scope);
   const form = target.encoding === 'form';
-  const own = pairsOf(filled(target.headers, scope)).map(
-    ([name, value]) => [name.toLowerCase(), headerValue(value)] as const,
+  const own = Object.entries(filled(target.headers, scope) as JsonObject).map(
+    ([name, value]) =>
+      [
+        name.toLowerCase(),
+        headerValue(
+          [value]
+            .flat()
+            .map((item) => printed(item))
+            .join(', '),
+        ),
+      ] as const,
   );
   return {
     url,
@@ -62,11 +72,19 @@ function pathOf({ path }: HttpTarget, scope: Scope): string {
 
 /** A key whose expression has no value is left out. */
 function filled(shape: Json, scope: Scope): Json {
-  if (typeof shape === 'string') return expressions.memo(shape).evaluate(scope) ?? null;
+  if (typeof shape === 'string') return valueOf(shape, scope);
   if (Array.isArray(shape)) return shape.map((item) => filled(item, scope));
   if (!isObject(shape)) return shape;
   const entries = Object.entries(shape).map(([key, inner]) => [key, filled(inner, scope)] as const);
   return Object.fromEntries(entries.filter(([key, value]) => value !== null || shape[key] === null));
+}
+
+function valueOf(source: string, scope: Scope): Json {
+  try {
+    return expressions.memo(source).evaluate(scope) ?? null;
+  } catch (error) {
+    throw notSent('INVALID_ARGUMENTS', `The request cannot be built: ${messageOf(error)}`);
+  }
 }
 
 function pairsOf(values: Json): [string, string][] {

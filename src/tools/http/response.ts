@@ -25,9 +25,9 @@ export async function jsonOf({ body }: Response): Promise<Json> {
 }
 
 export function unreachable(error: Error): never {
-  const code = (error.cause as { code?: string } | undefined)?.code;
+  const { code, syscall } = (error.cause ?? {}) as NodeJS.ErrnoException;
   if (!code) throw error;
-  const impact = NEVER_CONNECTED.test(code) ? 'none' : 'unknown';
+  const impact = syscall === 'connect' || NEVER_CONNECTED.test(code) ? 'none' : 'unknown';
   throw new EffectError(
     { code: 'UNREACHABLE', message: `The connection failed: ${code}.` },
     { retryable: true, impact },
