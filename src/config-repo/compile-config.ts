@@ -31,12 +31,14 @@ export function compileWith(compiler: Compiler, version: number): Config {
   const schemas = compiler.each('ce_output_schema', (row) => compileOutputSchema(compiler, row, lexicon));
   // Among prompts and planners of one scope, the newest wins.
   const prompts = compiler.each('ce_prompt_template', (row) => compilePrompt(compiler, row)).reverse();
-  const planners = compiler.each('ce_mcp_planner', (row) => compilePlanner(compiler, row)).reverse();
   const responses = compiler.each('ce_response', (row) => compileResponse(compiler, row));
   const rules = compiler.each('ce_rule', (row) => compileRule(compiler, row));
   const verbose = compiler.each('ce_verbose', (row) => compileVerbose(compiler, row));
   const tools = compiler.each('ce_mcp_tool', (row) => compileTool(compiler, row, settings));
   const toolByCode = new Map(tools.map((tool) => [tool.code.toLowerCase(), tool]));
+  const planners = compiler
+    .each('ce_mcp_planner', (row) => compilePlanner(compiler, row, toolByCode))
+    .reverse();
   const containers = compiler.each('ce_container_config', (row) =>
     compileContainer(compiler, row, toolByCode),
   );

@@ -30,3 +30,19 @@ export function parseShape<T>(schema: z.ZodType<T>, value: unknown, what: string
     `${what}${where}: ${message.replace(/(?<![.?])$/, '.')}`,
   );
 }
+
+/** A step is of the kind that one of its keys names. */
+export function kindOfStep<Kind extends string>(
+  step: unknown,
+  shapes: Record<Kind, unknown>,
+  where: string,
+): Kind {
+  const kinds = Object.keys(shapes) as Kind[];
+  const keys = typeof step === 'object' && step !== null ? Object.keys(step) : [];
+  const kind = keys.find((key): key is Kind => kinds.includes(key as Kind));
+  if (kind) return kind;
+  throw new Mistake(
+    'UNKNOWN_KEY',
+    `${where}: a step needs one of the keys ${kinds.join(', ')}.${keys[0] ? suggest(keys[0], kinds).replace(/ It can.*/, '') : ''}`,
+  );
+}

@@ -7,6 +7,7 @@ import type { Outcome, RetryPolicy } from './effects.ts';
 import { canonicalJson, sameJson, type JsonObject } from './json.ts';
 import type { Settings } from './settings/settings.ts';
 import type { Call, Observation } from './state.ts';
+import { withCallerParams } from './task-call.ts';
 import type { Turn } from './turn.ts';
 
 export type CallResult =
@@ -96,7 +97,7 @@ async function attempt(turn: Turn, call: Call): Promise<{ result: CallResult; wr
   const key = turn.uniqueKey(`${call.kind}:${call.name}`);
   const result = await (tool
     ? turn.host.effects.tool(key, { ...request, kind: 'tool', target: tool.target })
-    : turn.host.effects.task(key, { ...request, kind: 'task' }));
+    : turn.host.effects.task(key, { ...request, kind: 'task', args: withCallerParams(turn, call.args) }));
   if (safety !== 'read' && (result.kind === 'succeeded' || result.kind === 'unknown')) turn.writes.push(call);
   return { result, ...permit };
 }
@@ -106,6 +107,7 @@ function permitWrite(turn: Turn, call: Call, policy: CallPolicy): { writeKey: st
   const again = stalled?.call?.step === call.step && stalled.call.name === call.name ? stalled : undefined;
   // It may have been sent under this key, so finding out is not a new write.
   if (again?.outcome === 'unknown' && again.writeKey) return { writeKey: again.writeKey };
+  if (call.undoes) return { writeKey: writeKey(turn, { run: turn.run.id }, call) };
   if (lacksApproval(turn, call)) return { kind: 'denied' };
   if (!policy.needsConfirmation) {
     // A retry stands for the message that failed, so the writes that it did make keep their keys.
@@ -118,9 +120,9 @@ function permitWrite(turn: Turn, call: Call, policy: CallPolicy): { writeKey: st
   return { writeKey: writeKey(turn, { confirmation: confirmation.id }, call) };
 }
 
-function writeKey({ input }: Turn, grounds: JsonObject, { step, name }: Call): string {
+function writeKey({ input, run }: Turn, grounds: JsonObject, { step, name }: Call): string {
   return createHash('sha256')
-    .update(canonicalJson([input.nonce, grounds, step, name]))
+    .update(canonicalJson([input.nonce, grounds, step, name, run.rounds?.[step] ?? 0]))
     .digest('hex')
     .slice(0, 32);
 }

@@ -1,8 +1,8 @@
 /** One published version of the `ce_*` tables, compiled. Disabled rows are left out; codes are in upper case. */
 import type { RetryPolicy, Safety } from './effects.ts';
-import type { Expression } from './expressions/expression.ts';
 import type { JsonPath } from './expressions/json-path.ts';
 import type { Json, JsonObject } from './json.ts';
+import type { Plan } from './plan.ts';
 import type { TextTest } from './regex.ts';
 import type { Scoped, ScopeIndex } from './scope-index.ts';
 import type { Settings } from './settings/settings.ts';
@@ -161,31 +161,6 @@ export interface Planner extends Row {
   system: Template;
   user: Template;
   plan: Plan | undefined;
-}
-
-export interface Plan {
-  steps: PlanStep[];
-  answer: Template | undefined;
-}
-
-export interface PlanStep {
-  /** Names the step and its result. */
-  name: string;
-  tool: string;
-  when: Expression | undefined;
-  /** Without any, each argument that the tool names is taken from its slot. */
-  args: [name: string, value: Expression][] | undefined;
-  stops: PlanStop[];
-}
-
-/** A business "no": a condition on the result, or an HTTP status in place of one. */
-export interface PlanStop {
-  when: Expression | undefined;
-  statuses: number[];
-  answer: Template;
-  state: string | undefined;
-  /** Slots to ask for again. */
-  clear: string[];
 }
 
 export interface Verbose extends Row {

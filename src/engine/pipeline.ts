@@ -4,6 +4,7 @@ import { runHooks, withPackSteps } from './pack-steps.ts';
 import type { Step, StepOutcome } from './step.ts';
 import { auditUserInput, cacheInspectAudit } from './steps/audit-input.ts';
 import { addContainerData } from './steps/container-data.ts';
+import { conversationEvent } from './steps/conversation-event.ts';
 import { correction } from './steps/correction.ts';
 import { dialogueAct } from './steps/dialogue-act.ts';
 import { disambiguation } from './steps/disambiguation.ts';
@@ -26,6 +27,7 @@ import { messageOf, TurnError } from './turn-error.ts';
 import type { Turn } from './turn.ts';
 
 const STEPS: Step[] = [
+  conversationEvent,
   cacheInspectAudit,
   resetConversation,
   auditUserInput,

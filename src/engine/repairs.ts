@@ -1,6 +1,7 @@
 /** The ways out of a conversation that has gone off its path. */
 import { doubtConfirmation } from './confirmation.ts';
 import { beginRun, describeCalls, finishedWrites, interruptRun, resumeRun } from './flow-runs.ts';
+import { beginUndo } from './plans/compensation.ts';
 import { runRules } from './rules/run-rules.ts';
 import { labelsOf } from './slots.ts';
 import type { FlowRun } from './state.ts';
@@ -30,15 +31,20 @@ export function repeatReply(turn: Turn): StepOutcome {
 export function cancelRun(turn: Turn): void {
   const { run, pass } = turn;
   turn.audit('FLOW_CANCELLED');
+  const { plan } = turn;
+  pass.signals.skip_schema_extraction = true;
+  if (plan && !run.undoing && beginUndo(turn, plan, { text: turn.say('cancelled') })) return;
   const text = [turn.say('cancelled'), alreadyDone(turn)].filter(Boolean).join(' ');
   pass.repair = { text, awaiting: 'nothing', endsRun: true, unlessLeft: run.state };
-  pass.signals.skip_tool_execution = pass.signals.skip_schema_extraction = true;
+  pass.signals.skip_tool_execution = true;
 }
 
 /** The same flow again, with empty slots. */
 export async function restartRun(turn: Turn): Promise<StepOutcome> {
   const { intent, entryState, sensitive } = turn.run;
   turn.audit('FLOW_RESTARTED');
+  // What can be undone is undone first, which ends the run.
+  if (turn.plan && !turn.run.undoing && beginUndo(turn, turn.plan, { text: turn.say('restarted') })) return;
   turn.notices.push(turn.say('restarted'), alreadyDone(turn));
   beginRun(turn, { intent, state: entryState }).sensitive = sensitive;
   Object.assign(turn.pass.understanding, { values: {}, doubts: [] });
@@ -65,6 +71,7 @@ export async function goBack(turn: Turn, earlier: FlowRun): Promise<StepOutcome>
 export function askWhatToChange(turn: Turn): void {
   const { run, pass } = turn;
   const refuses = pass.signals.dialogue_act === 'NEGATE';
+  if (run.awaiting === 'result') return;
   if (refuses && run.awaiting === 'slots') {
     return turn.form?.missing(run.slots).length ? turn.notice('waysOut') : skipSlots(turn);
   }

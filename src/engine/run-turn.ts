@@ -2,6 +2,7 @@ import { failedTurn } from './failed-turn.ts';
 import { describeCalls, loadVersion } from './flow-runs.ts';
 import { scopeOf } from './expressions/scope.ts';
 import { storableText, type JsonObject } from './json.ts';
+import { nextDeadline } from './plans/late-answer.ts';
 import { runPipeline } from './pipeline.ts';
 import type { Archive, TurnHost, TurnInput, TurnResult } from './turn-contract.ts';
 import { messageOf, TurnError } from './turn-error.ts';
@@ -35,7 +36,7 @@ function resultOf(turn: Turn): TurnResult {
     state,
     status: turn.blocked ? 'BLOCKED' : 'RUNNING',
     inputParams: state.params,
-    wakeAt: null,
+    wakeAt: nextDeadline(state),
     afterwards: turn.afterwards,
     reply: {
       success: true,

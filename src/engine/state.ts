@@ -33,7 +33,8 @@ export interface FlowRun extends Scoped {
   observations: Observation[];
   /** In the order first asked. */
   confirmations: Confirmation[];
-  awaiting: Situation['awaiting'];
+  /** `result` is a tool's callback. */
+  awaiting: Situation['awaiting'] | 'result';
   /** The slots that the open question asks for. */
   asked: string[];
   question: string;
@@ -45,6 +46,30 @@ export interface FlowRun extends Scoped {
   sensitive?: boolean;
   /** The pending action picked among several, kept for its retries. */
   actionKey?: string;
+  waits?: Wait[];
+  undoing?: Undoing;
+  /** How often each write of the plan was refused or sent anew. Each round has a key of its own. */
+  rounds?: Record<string, number>;
+}
+
+/** For a tool that answers later. */
+export interface Wait {
+  id: string;
+  step: string;
+  /** Set once the call is made. */
+  deadline?: number;
+  result?: Json;
+  over?: boolean;
+}
+
+/** Why the run's writes are being undone, and how far that has got. */
+export interface Undoing {
+  text: string;
+  /** Where the run goes afterwards. Without one, it ends. */
+  state?: string;
+  /** The step that was turned down, and so has nothing to undo. */
+  refused?: string;
+  undone: string[];
 }
 
 export interface Call {
@@ -57,6 +82,8 @@ export interface Call {
   args: JsonObject;
   /** The slots that its arguments come from. */
   uses: string[];
+  /** It compensates a write of this run, whose own confirmation covers it. */
+  undoes?: boolean;
 }
 
 export interface Observation extends Call {

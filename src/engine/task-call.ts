@@ -6,7 +6,7 @@ import type { Turn } from './turn.ts';
 export function taskCall(turn: Turn, name: string, step: string, args: JsonObject = {}): Call {
   const { intent, state, slots, params } = turn.run;
   const where = { conversationId: turn.input.conversationId, intent, state, text: turn.pass.text };
-  const inputParams = { ...turn.state.params, ...turn.params, ...params };
+  const inputParams = { ...turn.state.params, ...params };
   return {
     kind: 'task',
     name,
@@ -15,4 +15,9 @@ export function taskCall(turn: Turn, name: string, step: string, args: JsonObjec
     args: structuredClone({ ...where, slots, inputParams, args }),
     uses: Object.keys(slots),
   };
+}
+
+/** Added only as the call is made: a `Call` may be stored with the run, and these may hold a secret. */
+export function withCallerParams({ params }: Turn, args: JsonObject): JsonObject {
+  return { ...args, inputParams: { ...params, ...(args.inputParams as JsonObject) } };
 }

@@ -4,6 +4,7 @@ import type { EffectRequest } from './effects.ts';
 import type { Payload } from './extensions.ts';
 import type { JsonObject } from './json.ts';
 import { Pass } from './pass.ts';
+import type { Plan } from './plan.ts';
 import { reportProgress, type Emitter } from './progress.ts';
 import { ANY, type Scoped } from './scope-index.ts';
 import type { Settings } from './settings/settings.ts';
@@ -97,6 +98,10 @@ export class Turn {
     return offered
       .filter((name) => !Object.hasOwn(run.slots, name) && !run.skipped.includes(name))
       .slice(0, 1);
+  }
+
+  get plan(): Plan | undefined {
+    return this.config.planners.inForce(this.run)[0]?.plan;
   }
 
   get interaction(): Interaction {

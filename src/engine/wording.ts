@@ -41,6 +41,13 @@ const ENGLISH = {
   changeWhileUnknown: 'Nothing can be changed or cancelled until I know what became of your request.',
   blocked:
     "I don't know yet whether your earlier request went through, so I haven't sent this one. Please try again later.",
+  settledDone: 'Your earlier request did go through: {{request}}.',
+  settledNotDone: 'Your earlier request did not go through: {{request}}.',
+  offerRetry: 'Say "try again" to retry, or "cancel".',
+  failedForGood: "I couldn't finish that.",
+  undone: "Undone: {{undone | join('; ')}}.",
+  undoFailed:
+    'I couldn\'t finish that, and couldn\'t yet undo the part that was done. Say "try again" to undo it.',
   needsApproval: "That needs an approval which I don't have, so nothing has been done.",
   turnFailed: "Sorry, something went wrong on our side, and I couldn't answer that.",
   summary: "({{values | join(', ')}})",

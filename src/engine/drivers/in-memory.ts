@@ -19,9 +19,13 @@ export interface InMemoryOptions {
   now?: () => number;
 }
 
+const PUBLIC_URL = 'http://gateway.invalid';
+
 export class InMemoryConversation {
   state: ConversationState | null = null;
   turn = 0;
+  /** When a `timer` event is due. */
+  wakeAt: number | null = null;
   /** The active version. Assign another to publish it. */
   config: Config;
   private readonly nonce = crypto.randomUUID();
@@ -56,10 +60,22 @@ export class InMemoryConversation {
     const run = (_key: string, request: EffectRequest): Promise<Outcome> => this.run(request);
     this.versions.set(config.version, config);
     const result = await runTurn(
-      { conversationId, nonce, number, now: now(), message, state, config, hasModel, digest: this.digest },
+      {
+        conversationId,
+        nonce,
+        number,
+        now: now(),
+        message,
+        state,
+        config,
+        hasModel,
+        digest: this.digest,
+        publicUrl: PUBLIC_URL,
+      },
       { effects: { model: run, tool: run, task: run }, archive, extensions, log },
     );
     this.state = result.state;
+    this.wakeAt = result.wakeAt;
     if (result.reply.success && result.status === 'RUNNING') {
       this.history.push({ turn: number, user: text, assistant: result.reply.payload.value });
     }
@@ -69,6 +85,18 @@ export class InMemoryConversation {
         this.digest = { through: number, text: printed(outcome.result) };
     }
     return { ...result.reply, log };
+  }
+
+  /** Settles the tool's unknown write, as an operator would, and gives the turn that follows. */
+  settle(
+    tool: string,
+    outcome: Outcome & { kind: 'succeeded' | 'failed' },
+  ): Promise<Reply & { log: TurnLog }> {
+    const [writeKey, write] =
+      [...this.writes].find(([, { name, outcome }]) => name === tool && outcome.kind === 'unknown') ?? [];
+    if (!writeKey || !write) throw new Error(`No write of ${tool} is unknown.`);
+    write.outcome = outcome;
+    return this.send('', { event: { kind: 'settled', writeKey, tool, outcome: outcome.kind } });
   }
 
   private turnsAfter(number: number): PastTurn[] {

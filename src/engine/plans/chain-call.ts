@@ -8,12 +8,15 @@ import { faulted, type Ending } from './ending.ts';
 
 const START = '__START__';
 
-/** One link of a chain. Gives the ending if the chain cannot go on; otherwise the run has its observation. */
+/**
+ * One link of a chain. Gives the ending if the chain cannot go on; otherwise the run has its observation. A call
+ * with no place in the order of tools has a `previous` of null.
+ */
 export async function callInChain(
   turn: Turn,
   tool: Tool,
   call: Call,
-  previous = START,
+  previous: string | null = START,
 ): Promise<Ending | undefined> {
   Object.assign(turn.pass.signals, {
     mcp_action: 'CALL_TOOL',
@@ -22,7 +25,7 @@ export async function callInChain(
     mcp_tool_args: call.args,
   });
   if (observed(turn, call)) return undefined;
-  if (!mayFollow(turn, previous, tool.code)) {
+  if (previous !== null && !mayFollow(turn, previous, tool.code)) {
     return faulted('GUARDRAIL_BLOCKED_NEXT_TOOL', `${tool.code} may not follow ${previous}.`);
   }
   const named = { tool_code: tool.code, tool_group: tool.group };

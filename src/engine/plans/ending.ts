@@ -5,6 +5,10 @@ export type Ending =
   | { kind: 'answered'; answer: string }
   /** A business "no". */
   | { kind: 'stopped'; answer: string }
+  /** A tool will answer later. */
+  | { kind: 'waiting'; text: string }
+  /** The run ends here, unfinished, and no rule has a say. */
+  | { kind: 'abandoned'; status: 'STOPPED' | 'COMPENSATED'; text: string }
   | { kind: 'faulted'; status: FaultStatus; fault: CallFault; progressText?: string };
 
 export type FaultStatus =

@@ -97,7 +97,9 @@ function repairFor(turn: Turn, row: Response | undefined, moved: boolean): Repai
     const stands =
       run.awaiting === 'retry'
         ? run.stalled !== undefined
-        : run.awaiting === 'change' && !pass.understanding.understood;
+        : run.awaiting === 'result'
+          ? pass.signals.mcp_status !== 'ANSWER'
+          : run.awaiting === 'change' && !pass.understanding.understood;
     return stands && !moved && run.question
       ? { text: run.question, awaiting: run.awaiting, asked: run.asked }
       : undefined;

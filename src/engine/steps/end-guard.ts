@@ -7,6 +7,7 @@ export const endGuard: Step = {
   run(turn) {
     const { payload, pass } = turn;
     if (!payload) throw new TurnError('PIPELINE_NO_RESPONSE_PAYLOAD', 'No step produced a reply.');
+    if (turn.message.event && payload.value === '') return;
     if (payload.type === 'TEXT') {
       payload.value = [...turn.notices, payload.value].filter(Boolean).join(' ');
     }

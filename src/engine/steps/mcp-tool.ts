@@ -6,7 +6,7 @@ import { runPlan } from '../plans/declared-plan.ts';
 import type { Ending } from '../plans/ending.ts';
 import { runPlanner } from '../plans/model-planner.ts';
 import { runRules } from '../rules/run-rules.ts';
-import type { Step, StepOutcome } from '../step.ts';
+import { RESPOND_NOW, type Step, type StepOutcome } from '../step.ts';
 import type { Turn } from '../turn.ts';
 
 /** Runs the state's chain of tools: by its declared plan if it has one, and otherwise by the model planner. */
@@ -33,6 +33,7 @@ function closedGate(turn: Turn, planner: Planner | undefined, tools: Tool[]): st
   const { routing_decision: routing, dialogue_act: act } = pass.signals;
   if (!planner?.plan && tools.length === 0) return 'NO_TOOLS_FOR_SCOPE';
   if (pass.signals.skip_tool_execution || pass.failed) return 'SKIPPED_BY_GUARDRAIL';
+  if (run.undoing && !run.stalled) return undefined;
   if (turn.missing.length > 0) return 'SKIPPED_SCHEMA_INCOMPLETE';
   if (routing === 'PROCEED_CONFIRMED' || routing === 'RETRY_IN_PLACE') return undefined;
   // After a failure, the tools run again only when the user asks.
@@ -56,6 +57,20 @@ function skip(turn: Turn, status: string): void {
 
 function conclude(turn: Turn, ending: Ending): StepOutcome {
   const { pass, run } = turn;
+  if (ending.kind === 'waiting' || ending.kind === 'abandoned') {
+    const waiting = ending.kind === 'waiting';
+    const status = waiting ? 'WAITING' : ending.status;
+    delete run.stalled;
+    pass.signals.mcp_status = status;
+    pass.mcp.lifecycle = lifecycle(turn, {
+      status,
+      outcome: waiting ? 'IN_PROGRESS' : 'STOPPED',
+      finished: !waiting,
+    });
+    pass.repair = { text: ending.text, awaiting: waiting ? 'result' : 'nothing', endsRun: !waiting };
+    turn.audit(`MCP_${status}`);
+    return RESPOND_NOW;
+  }
   if (ending.kind !== 'faulted') {
     const { answer, kind } = ending;
     delete run.stalled;

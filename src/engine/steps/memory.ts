@@ -40,7 +40,7 @@ export const memory: Step = {
   name: 'MemoryStep',
   async run(turn) {
     const { settings, payload } = turn;
-    if (!settings['convengine.flow.memory.enabled'] || !payload || turn.blocked) return;
+    if (!settings['convengine.flow.memory.enabled'] || !payload?.value || turn.blocked) return;
     addExchange(turn, turn.message.text, payload.value);
     const { summary } = turn.state.memory;
     const used = usesMemory(turn, [turn.run.intent]);

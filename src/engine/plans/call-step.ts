@@ -1,0 +1,81 @@
+import { changeState } from '../flow-runs.ts';
+import type { CallStep, Plan, Ruling } from '../plan.ts';
+import { clearSlots } from '../slots.ts';
+import type { Turn } from '../turn.ts';
+import { templateScope } from '../view.ts';
+import { callInChain } from './chain-call.ts';
+import { beginUndo } from './compensation.ts';
+import { faulted, type Ending } from './ending.ts';
+import { callbackLocals, lateResult } from './late-answer.ts';
+import { planCall } from './plan-call.ts';
+
+/** Makes the calls side by side, and then judges them in the order written. `trail` has the tools called so far. */
+export async function runCalls(
+  turn: Turn,
+  plan: Plan,
+  steps: CallStep[],
+  trail: string[],
+): Promise<Ending | undefined> {
+  const disabled = steps.find(({ tool }) => !turn.config.toolByCode.has(tool));
+  if (disabled) return faulted('UNKNOWN_TOOL', `The plan names ${disabled.tool}, which is disabled.`);
+  const calls = steps.map((step) => {
+    const tool = turn.config.toolByCode.get(step.tool)!;
+    return { tool, call: planCall(turn, step.name, tool, step, callbackLocals(turn, step)) };
+  });
+  const faults = await Promise.all(
+    calls.map(({ tool, call }) => callInChain(turn, tool, call, trail.at(-1))),
+  );
+  trail.push(...calls.map(({ tool }) => tool.code));
+  for (const [index, step] of steps.entries()) {
+    const fault = faults[index];
+    const ending = fault ? judgeFault(turn, plan, step, fault) : judgeResult(turn, plan, step);
+    if (ending) return ending;
+  }
+  return undefined;
+}
+
+function judgeResult(turn: Turn, plan: Plan, step: CallStep): Ending | undefined {
+  const scope = templateScope(turn);
+  const standing = step.wait ? lateResult(turn, step, step.wait.ms) : 'answered';
+  if (standing === 'waiting') return { kind: 'waiting', text: step.wait!.waiting.render(scope) };
+  // With no answer, nobody knows what the other side has done, so nothing is undone.
+  if (standing === 'late') return stopAt(turn, step.wait!.late);
+  const stop = step.stops.find(({ when }) => when?.test(scope));
+  return stop && refuse(turn, plan, step, stop);
+}
+
+function judgeFault(turn: Turn, plan: Plan, step: CallStep, ending: Ending): Ending {
+  if (ending.kind !== 'faulted' || ending.fault.kind !== 'failed') return ending;
+  const { status, final } = ending.fault.error;
+  const stop = step.stops.find(({ statuses }) => statuses.includes(status ?? 0));
+  if (stop) return refuse(turn, plan, step, stop);
+  if (final && turn.config.toolByCode.get(step.tool)!.safety !== 'read') {
+    beginUndo(turn, plan, { text: turn.say('failedForGood') });
+  }
+  return ending;
+}
+
+/** A "no" that ends the plan undoes the writes before it. One that asks again leaves them. */
+function refuse(turn: Turn, plan: Plan, step: CallStep, stop: Ruling): Ending {
+  const text = stop.answer.render(templateScope(turn));
+  const undoes =
+    stop.clear.length === 0 && beginUndo(turn, plan, { text, state: stop.state, refused: step.name });
+  return undoes ? { kind: 'stopped', answer: text } : stopAt(turn, stop);
+}
+
+export function stopAt(turn: Turn, { answer: template, clear, state }: Ruling): Ending {
+  const { run } = turn;
+  const answer = template.render(templateScope(turn));
+  delete run.stalled;
+  clearSlots(turn, clear);
+  if (clear.length > 0) {
+    turn.notices.push(answer);
+    // The same values, confirmed afresh, are then a new request with a key of its own.
+    run.confirmations = run.confirmations.filter(({ acceptedTurn }) => acceptedTurn !== null);
+  }
+  if (state) changeState(turn, state);
+  // With no state to go to, the rules would take the stop for the end of the plan.
+  return state || clear.length > 0
+    ? { kind: 'stopped', answer }
+    : { kind: 'abandoned', status: 'STOPPED', text: answer };
+}

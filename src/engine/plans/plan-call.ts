@@ -1,0 +1,43 @@
+import type { Tool } from '../config.ts';
+import { UnusableValue } from '../expressions/expression.ts';
+import type { JsonObject } from '../json.ts';
+import type { ToolUse } from '../plan.ts';
+import type { Call } from '../state.ts';
+import type { Turn } from '../turn.ts';
+import { templateScope } from '../view.ts';
+import { withSlots } from './bind-arguments.ts';
+
+const SLOT_HOLDERS = new Set(['context', 'slots', 'schema_json']);
+
+/** The call that a step makes with the run's present values, and the slots that those come from. */
+export function planCall(turn: Turn, step: string, tool: Tool, use: ToolUse, locals: JsonObject = {}): Call {
+  const named = { kind: 'tool' as const, name: tool.code, step, as: step };
+  if (!use.args)
+    return { ...named, args: withSlots(turn, tool, {}, true), uses: Object.keys(turn.run.slots) };
+  const scope = templateScope(turn, locals);
+  const args = use.args.flatMap(([key, expression]) => {
+    const value = expression.evaluate(scope);
+    if (value === undefined) throw new UnusableValue(`Nothing provides ${expression.source}.`, []);
+    return value === null ? [] : [[key, value] as const];
+  });
+  return {
+    ...named,
+    args: Object.fromEntries(args),
+    uses: slotsBehind(
+      turn,
+      use.args.flatMap(([, { paths }]) => paths),
+    ),
+  };
+}
+
+/** The slots from which these paths take their values, directly or through results. */
+export function slotsBehind({ run }: Turn, paths: string[][]): string[] {
+  const slots = paths
+    .map(([root, key]) => (SLOT_HOLDERS.has(root!) ? key : root))
+    .flatMap((root) =>
+      root === undefined
+        ? Object.keys(run.slots)
+        : (run.observations.find(({ as }) => as === root)?.uses ?? [root]),
+    );
+  return [...new Set(slots)];
+}

@@ -1,0 +1,59 @@
+import { describeCalls, interruptRun, isUnderway, resumeRun } from '../flow-runs.ts';
+import { isOpen } from '../plans/late-answer.ts';
+import type { FlowRun } from '../state.ts';
+import { goTo, RESPOND_NOW, stop, type Step, type StepOutcome } from '../step.ts';
+import type { ConversationEvent } from '../turn-contract.ts';
+import type { Turn } from '../turn.ts';
+
+/** Takes a turn that no user began: a deadline, a callback, or the settling of a write. */
+export const conversationEvent: Step = {
+  name: 'ConversationEventStep',
+  async run(turn) {
+    const { event } = turn.message;
+    if (!event) return;
+    const run = [turn.run, ...turn.state.stack].find((candidate) => receives(turn, candidate, event));
+    turn.audit('CONVERSATION_EVENT', { ...event, awaited: run !== undefined });
+    if (!run) return stop(turn, event.kind === 'settled' ? settledText(turn, event) : '');
+    if (run !== turn.run) {
+      turn.state.stack = turn.state.stack.filter((other) => other !== run);
+      if (isUnderway(turn.run)) interruptRun(turn);
+      await resumeRun(turn, run);
+    }
+    delete turn.state.clarification;
+    turn.pass.startState = run.state;
+    return goOn(turn, event);
+  },
+};
+
+/** Gives the event to the run, if it is that run's. */
+function receives({ input }: Turn, run: FlowRun, event: ConversationEvent): boolean {
+  if (event.kind === 'settled') {
+    const { outcome, writeKey = event.writeKey, call } = run.stalled ?? {};
+    return outcome === 'unknown' && writeKey === event.writeKey && call?.name === event.tool;
+  }
+  const wait = run.waits?.find((one) =>
+    event.kind === 'timer'
+      ? isOpen(one) && one.deadline <= input.now
+      : one.id === event.wait && one.result === undefined && !one.over,
+  );
+  if (wait) Object.assign(wait, event.kind === 'timer' ? { over: true } : { result: event.result });
+  return wait !== undefined && isUnderway(run);
+}
+
+/** The run goes on as it would at "try again", except that a write which failed is not sent again unasked. */
+function goOn(turn: Turn, event: ConversationEvent): StepOutcome {
+  const { run, pass } = turn;
+  if (event.kind === 'settled' && event.outcome === 'failed') {
+    run.stalled!.outcome = 'failed';
+    pass.repair = { text: `${settledText(turn, event)} ${turn.say('offerRetry')}`, awaiting: 'retry' };
+    return RESPOND_NOW;
+  }
+  pass.understanding = { understood: true, certain: false, acts: ['retry'], values: {}, doubts: [] };
+  pass.signals.dialogue_act = 'ANSWER';
+  return goTo('CorrectionStep');
+}
+
+function settledText(turn: Turn, { tool, outcome }: ConversationEvent & { kind: 'settled' }): string {
+  const [request] = describeCalls(turn, [{ kind: 'tool', name: tool, step: tool, args: {}, uses: [] }]);
+  return turn.say(outcome === 'succeeded' ? 'settledDone' : 'settledNotDone', { request: request! });
+}
