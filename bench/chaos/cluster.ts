@@ -33,7 +33,7 @@ export async function startCluster(options: ClusterOptions, defer: Defer) {
   const folder = mkdtempSync(join(tmpdir(), 'turnkeep-chaos-'));
   defer(() => rmSync(folder, { recursive: true, force: true }));
   const creating = startPostgres();
-  defer(async () => (await creating).remove());
+  defer(async () => (await creating.catch(() => undefined))?.remove());
   const parts: Part[] = [];
   defer(async () => {
     closing.abort();
