@@ -26,7 +26,10 @@ const schema = {
   headers: z.looseObject({ 'last-event-id': wholeNumber().optional() }),
   querystring: z.object({
     after: wholeNumber().optional().describe('An event id, or 0 for all. Last-Event-ID wins over it.'),
-    stages: z.string().optional().describe('Comma-separated. VERBOSE gives progress alone.'),
+    stages: z
+      .string()
+      .optional()
+      .describe('Comma-separated. VERBOSE,EVENT_REPLY gives what a user should see.'),
   }),
   response: {
     200: {

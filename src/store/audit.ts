@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from '../engine/json.ts';
 import type { Database } from './database.ts';
 import { ring } from './doorbell.ts';
-import { jsonText } from './json-text.ts';
+import { jsonText, shownJsonText } from './json-text.ts';
 import type { Timings } from './load-turn.ts';
 import { epochMs, rangeReader } from './ranges.ts';
 
@@ -107,7 +107,7 @@ export async function auditWhileOpen(
        'intent', coalesce(payload_json ->> 'intent', intent_code),
        'state', coalesce(payload_json ->> 'state', state_code))
      from locked left join ce_audit on audit_id = ${lastId('$1')} and turn = $2::int`,
-    [conversationId, turn, event.stage, jsonText(event.payload)],
+    [conversationId, turn, event.stage, shownJsonText(event.payload)],
   );
   ring(database, conversationId, turn - 1);
 }

@@ -4,7 +4,7 @@ import { parseJson, storableText, type Json } from '../engine/json.ts';
 import type { AuditEvent, Reply, TurnResult } from '../engine/turn-contract.ts';
 import type { Database, Parameter } from './database.ts';
 import { WAKE_AT_MS } from './events.ts';
-import { jsonText } from './json-text.ts';
+import { jsonText, shownJsonText } from './json-text.ts';
 import type { OpenTurn, Pin, Timings } from './load-turn.ts';
 import { withoutCallerParams } from './stored-request.ts';
 
@@ -90,12 +90,12 @@ export async function commitTurn(
     storableText(reply.intent),
     storableText(reply.state),
     jsonText(result.state),
-    jsonText(reply.context),
+    shownJsonText(reply.context),
     jsonText(result.inputParams),
     content.text,
-    jsonText(assistantOutput(reply.payload)),
+    shownJsonText(assistantOutput(reply.payload)),
     result.wakeAt,
-    jsonText(reply),
+    shownJsonText(reply),
     kept.length > 0 ? jsonText(Object.fromEntries(kept)) : null,
     reply.success && result.status !== 'BLOCKED' && (unasked || content.text.trim() !== ''),
     content.event === undefined,
@@ -136,7 +136,13 @@ function lastingJournal({ entries }: Journal, { afterwards = [] }: TurnResult): 
 
 function progressParameters(progress: Progress): Parameter[] {
   const { conversationId, revision, turn, pin, journal, timings, events } = progress;
-  return [conversationId, revision, turn.number, ...[pin, journal, timings, events].map(jsonText)];
+  return [
+    conversationId,
+    revision,
+    turn.number,
+    ...[pin, journal, timings].map(jsonText),
+    shownJsonText(events),
+  ];
 }
 
 /** ConvEngine stores a JSON reply as the document itself. */

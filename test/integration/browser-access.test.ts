@@ -19,9 +19,12 @@ const CONVERSATION_ROUTES = [
 ];
 const ADMIN_ROUTES = [
   'POST /api/v1/admin/config/apply',
+  'GET /api/v1/admin/outcomes',
+  'POST /api/v1/admin/outcomes/settle',
   'GET /api/v1/cache/analyze',
   'POST /api/v1/cache/refresh',
 ];
+const CALLBACK = 'POST /api/v1/callback/{conversationId}/{wait}/{signature}';
 const AUDIT = CONVERSATION_ROUTES[3];
 
 let stack: Stack, open: string, locked: string;
@@ -155,7 +158,7 @@ it('describes every route in OpenAPI, with the limits that it enforces', async (
   );
 
   expect(routes.sort()).toEqual(
-    [...CONVERSATION_ROUTES, ...ADMIN_ROUTES, 'GET /healthz', 'GET /readyz'].sort(),
+    [...CONVERSATION_ROUTES, ...ADMIN_ROUTES, CALLBACK, 'GET /healthz', 'GET /readyz'].sort(),
   );
   const { requestBody, responses } = paths['/api/v1/conversation/message'].post;
   expect(JSON.stringify(requestBody)).toContain('{1,128}');

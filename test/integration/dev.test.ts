@@ -46,6 +46,7 @@ describe('turnkeep dev', () => {
     const first = await start();
     expect((await http(`http://127.0.0.1:${env.PORT}/readyz`)).status).toBe(200);
     for (const message of LOAN_TURNS.slice(0, 4)) await chat().say(message);
+    expect(await turnkeep(['outcomes', 'list', '--json'], env).ended).toEqual({ code: 0, output: '[]\n' });
     await first.stop('SIGKILL');
     await expect(requireFreePort('127.0.0.1', Number(env.TURNKEEP_TEMPORAL_PORT), '')).rejects.toThrow(
       'taken',

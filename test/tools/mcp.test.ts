@@ -148,6 +148,16 @@ it.each([
   });
 });
 
+it("does not take a lost session for the tool's own 404", async () => {
+  const server = await serveMcp(
+    undefined,
+    (message, response) => message?.method === 'tools/call' && !!response.writeHead(404).end(),
+  );
+  const failure = await failureOf((await mcpTool(server.connection, 'echo'))());
+  expect(failure).toMatchObject({ code: 'MCP_ERROR', retryable: true, impact: 'none' });
+  expect(failure).not.toHaveProperty('status');
+});
+
 it('cancels a call at its timeout', async () => {
   const server = await serveMcp(scripted({ call: () => new Promise(() => {}) }));
   const call = await mcpTool(server.connection, 'pay', { execution_timeout_ms: 3000 });

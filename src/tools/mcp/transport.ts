@@ -3,6 +3,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { ConnectionOf } from '../../config-repo/packs/connections.ts';
+import { EffectError } from '../../engine/effects.ts';
 import type { Environment } from '../environment.ts';
 import { tooLarge } from '../failures.ts';
 import type { Credentials } from '../http/auth.ts';
@@ -10,6 +11,7 @@ import { statusError, unreachable } from '../http/response.ts';
 
 /** Far above a result's limit, since a reply also carries progress and a copy of the result as text. */
 const REPLY_LIMIT_BYTES = 8 * 1024 * 1024;
+/** A 404 says that the session is over, and the next attempt begins another. */
 const RETRIED_STATUSES = [404, 408, 429, 500, 502, 503, 504];
 
 /** The SDK neither bounds an HTTP reply nor stops reading one that was given up on, so each call does both. */
@@ -46,12 +48,18 @@ export function transportTo(
       );
       if (response.status >= 400 && init.method === 'POST') {
         await response.body?.cancel();
-        // A 404 says that the session is over, and the next attempt begins another.
-        throw statusError(response, RETRIED_STATUSES);
+        throw transportError(response);
       }
       return response.ok ? withinLimit(response, () => call?.fail(tooLarge())) : response;
     },
   });
+}
+
+/** The status is the transport's and not the tool's, so it is no refusal, and no plan may stop on it. */
+function transportError(response: Response): EffectError {
+  const { failure, verdict } = statusError(response, RETRIED_STATUSES);
+  const impact = verdict.impact === 'refused' ? 'none' : verdict.impact;
+  return new EffectError({ code: 'MCP_ERROR', message: failure.message }, { ...verdict, impact });
 }
 
 function withinLimit(response: Response, onOverflow: () => void): Response {
