@@ -166,6 +166,7 @@ CREATE TABLE "ce_response" (
 	"enabled" boolean DEFAULT true NOT NULL,
 	"description" text,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"locale" text,
 	CONSTRAINT "ce_response_scope_not_blank" CHECK (btrim(intent_code) <> '' and btrim(state_code) <> '')
 );
 --> statement-breakpoint
@@ -249,6 +250,7 @@ CREATE TABLE "ce_conversation" (
 	"revision" integer DEFAULT 0 NOT NULL,
 	"state_json" json,
 	"digest" json,
+	"expects_secret" boolean DEFAULT false NOT NULL,
 	"wake_at" timestamp with time zone
 );
 --> statement-breakpoint

@@ -52,6 +52,7 @@ export async function salvage(
   if (finished && wrote) {
     const result = failedTurn(finished.state, code, message);
     result.reply.payload = finished.reply.payload;
+    result.maskedText = finished.maskedText;
     try {
       return await commitFailure(services, start, result);
     } catch (error) {

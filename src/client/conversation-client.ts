@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Logger } from 'pino';
+import { MASK } from '../engine/mask.ts';
 import type { Database } from '../store/database.ts';
 import { Doorbell } from '../store/doorbell.ts';
 import { findEntry, type InboxEntry } from '../store/inbox.ts';
@@ -77,7 +78,7 @@ export class ConversationClient {
       if (!entry.reply) {
         this.signalled(
           conversationId,
-          this.signaller.signal(conversationId, messageId, request.message ?? ''),
+          this.signaller.signal(conversationId, messageId, entry.secret ? MASK : (request.message ?? '')),
         );
       }
       while (!entry.reply && Date.now() < deadline && !this.closing.signal.aborted) {

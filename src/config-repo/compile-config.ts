@@ -29,6 +29,7 @@ export function compileConfig(rows: ConfigRows, version: number, origins: Origin
 export function compileWith(compiler: Compiler, version: number): Config {
   const { settings, wording, lexicon } = compileSettings(compiler);
   const schemas = compiler.each('ce_output_schema', (row) => compileOutputSchema(compiler, row, lexicon));
+  const schemaIndex = new ScopeIndex(schemas);
   // Among prompts and planners of one scope, the newest wins.
   const prompts = compiler.each('ce_prompt_template', (row) => compilePrompt(compiler, row)).reverse();
   const responses = compiler.each('ce_response', (row) => compileResponse(compiler, row));
@@ -37,7 +38,7 @@ export function compileWith(compiler: Compiler, version: number): Config {
   const tools = compiler.each('ce_mcp_tool', (row) => compileTool(compiler, row, settings));
   const toolByCode = new Map(tools.map((tool) => [tool.code.toLowerCase(), tool]));
   const planners = compiler
-    .each('ce_mcp_planner', (row) => compilePlanner(compiler, row, toolByCode))
+    .each('ce_mcp_planner', (row) => compilePlanner(compiler, row, toolByCode, schemaIndex))
     .reverse();
   const containers = compiler.each('ce_container_config', (row) =>
     compileContainer(compiler, row, toolByCode),
@@ -69,7 +70,7 @@ export function compileWith(compiler: Compiler, version: number): Config {
       matches: textPattern('pattern', row.rule_type, row.pattern).matches,
       responseText: row.response_text,
     })),
-    schemas: new ScopeIndex(schemas),
+    schemas: schemaIndex,
     schemaById: new Map(schemas.map((schema) => [schema.id, schema])),
     prompts: new ScopeIndex(prompts),
     responses: new ScopeIndex(responses),

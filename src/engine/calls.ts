@@ -5,6 +5,7 @@ import type { CallPolicy } from './config.ts';
 import { acceptedConfirmation, hasLapsed } from './confirmation.ts';
 import type { Outcome, RetryPolicy } from './effects.ts';
 import { canonicalJson, sameJson, type JsonObject } from './json.ts';
+import { revealed } from './secrets.ts';
 import type { Settings } from './settings/settings.ts';
 import type { Call, Observation } from './state.ts';
 import { withCallerParams } from './task-call.ts';
@@ -87,13 +88,16 @@ async function attempt(turn: Turn, call: Call): Promise<{ result: CallResult; wr
   if (tool && turn.active.disabledTools.has(tool.code.toLowerCase())) {
     return refused('TOOL_DISABLED', `${tool.code} is disabled.`);
   }
-  const problem = tool?.checkArgs(call.args);
+  const secret = revealed(call);
+  const args = secret?.args ?? call.args;
+  const problem = tool?.checkArgs(args);
   if (problem) return refused('INVALID_ARGUMENTS', `The arguments of ${call.name} are invalid: ${problem}`);
 
   const { safety, timeoutMs, retry } = policy;
   const permit: { writeKey?: string } | CallFault = safety === 'read' ? {} : permitWrite(turn, call, policy);
   if ('kind' in permit) return { result: permit };
-  const request = { name: call.name, args: call.args, safety, timeoutMs, retry, ...permit };
+  const masking = secret && { secret: { maskedArgs: call.args, values: secret.values } };
+  const request = { name: call.name, args, safety, timeoutMs, retry, ...permit, ...masking };
   const key = turn.uniqueKey(`${call.kind}:${call.name}`);
   const result = await (tool
     ? turn.host.effects.tool(key, { ...request, kind: 'tool', target: tool.target })

@@ -92,6 +92,7 @@ export interface Prompt extends Row {
 
 export interface Response extends Row {
   format: 'TEXT' | 'JSON';
+  locale: string | null;
   type: 'EXACT' | 'DERIVED';
   exact: Template | undefined;
   hint: string | null;

@@ -4,7 +4,7 @@ import { valueAt } from './expressions/scope.ts';
 import { sameJson, type Json } from './json.ts';
 import { ANY } from './scope-index.ts';
 import type { Confirmation, FlowRun } from './state.ts';
-import type { Template } from './templates/template.ts';
+import { names, type Template } from './templates/template.ts';
 import type { Turn } from './turn.ts';
 import { templateScope } from './view.ts';
 import type { Phrase } from './wording.ts';
@@ -38,6 +38,7 @@ export function offerConfirmation(turn: Turn, templates: Template[]): Confirmati
     id: same?.id ?? `${run.id}@${turn.number}`,
     state: run.state,
     slots: structuredClone(run.slots),
+    named: Object.keys(run.slots).filter((slot) => templates.some((template) => names(template, [slot]))),
     shown,
     shownTurn: (stillOpen && same.shownTurn) || turn.number,
     expiresAt: expiry(turn),
@@ -45,6 +46,13 @@ export function offerConfirmation(turn: Turn, templates: Template[]): Confirmati
   };
   run.confirmations = [...run.confirmations.filter((other) => other !== before), confirmation];
   return confirmation;
+}
+
+/** Slots that were filled after this state last asked, and that its text would not show. */
+export function addedUnshown({ run }: Turn, templates: Template[]): string[] {
+  const before = run.confirmations.find(({ state }) => state === run.state);
+  const added = before ? Object.keys(run.slots).filter((slot) => !Object.hasOwn(before.slots, slot)) : [];
+  return added.filter((slot) => !templates.some((template) => names(template, [slot])));
 }
 
 /** Why a "yes" in this message does not answer the open confirmation, if it does not. */
@@ -81,6 +89,28 @@ export function resumeYes(turn: Turn): void {
 /** The "yes" did not say to what. It is taken back, and the answer to this turn's question takes its place. */
 export function narrowConfirmation({ run, number }: Turn): void {
   Object.assign(run.confirmations.at(-1)!, { acceptedTurn: null, shownTurn: number });
+}
+
+/**
+ * Whether a plan may go past the confirmation of this state, which then covers the writes that follow. It may if
+ * the user accepted it, and either its values stand or a write has already been made under it.
+ */
+export function passConfirmation(turn: Turn, state: string): boolean {
+  const { run } = turn;
+  const own = run.confirmations.find((confirmation) => confirmation.state === state);
+  if (!own?.acceptedTurn) return false;
+  const spent = run.observations.some(
+    ({ write, transient, acceptedTurn }) => write && !transient && acceptedTurn === own.acceptedTurn,
+  );
+  const since = Object.fromEntries(
+    Object.entries(run.slots).filter(([name]) => !Object.hasOwn(own.slots, name)),
+  );
+  if (!spent && !valuesStand(turn, { ...own, slots: { ...own.slots, ...since } })) {
+    Object.assign(own, { shownTurn: null, acceptedTurn: null });
+    return false;
+  }
+  run.confirmations = [...run.confirmations.filter((other) => other !== own), own];
+  return true;
 }
 
 /** Whether it is too old for a write that has not been sent yet. */

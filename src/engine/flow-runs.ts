@@ -77,7 +77,7 @@ export function changeIntent(turn: Turn, intent: string): void {
 }
 
 export function finishedWrites(run: FlowRun): Call[] {
-  return run.observations.filter(({ write }) => write);
+  return run.observations.filter(({ write, transient }) => write && !transient);
 }
 
 /** Calls as a user would know them. */

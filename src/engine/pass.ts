@@ -18,6 +18,8 @@ export interface Understanding {
   request?: Request;
   /** The pending action that it picks. */
   actionKey?: string;
+  /** The next page of choices, or a code sent again. */
+  wants?: 'more' | 'resend';
 }
 
 export interface Request {
@@ -58,6 +60,8 @@ export class Pass {
   extractedFor: number | null = null;
   plannedIn: string | null = null;
   slotsChanged = false;
+  /** The plan is to send a code again. */
+  resent = false;
   /** The scope whose containers were last fetched. */
   fetchedFor: string | undefined;
   /** The request that has yet to get its own pass. */

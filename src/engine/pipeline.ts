@@ -10,6 +10,8 @@ import { dialogueAct } from './steps/dialogue-act.ts';
 import { disambiguation } from './steps/disambiguation.ts';
 import { endGuard } from './steps/end-guard.ts';
 import { guardrail } from './steps/guardrail.ts';
+import { idleRun } from './steps/idle-run.ts';
+import { secretInput } from './steps/secret-input.ts';
 import { intentResolution } from './steps/intent-resolution.ts';
 import { interactionPolicy } from './steps/interaction-policy.ts';
 import { mcpTool } from './steps/mcp-tool.ts';
@@ -28,10 +30,12 @@ import type { Turn } from './turn.ts';
 
 const STEPS: Step[] = [
   conversationEvent,
+  secretInput,
   cacheInspectAudit,
   resetConversation,
   auditUserInput,
   policyEnforcement,
+  idleRun,
   memoryRecall,
   dialogueAct,
   interactionPolicy,

@@ -2,8 +2,9 @@
 import { doubtConfirmation } from './confirmation.ts';
 import { beginRun, describeCalls, finishedWrites, interruptRun, resumeRun } from './flow-runs.ts';
 import { beginUndo } from './plans/compensation.ts';
+import { declineInPlan } from './plans/confirm-step.ts';
 import { runRules } from './rules/run-rules.ts';
-import { labelsOf } from './slots.ts';
+import { frozenSlots, labelsOf } from './slots.ts';
 import type { FlowRun } from './state.ts';
 import { goTo, RESPOND_NOW, stop, type StepOutcome } from './step.ts';
 import type { Turn } from './turn.ts';
@@ -18,13 +19,13 @@ export function reprompt(turn: Turn): void {
   if (run.misses < 2) return;
   if (run.awaiting === 'confirmation') pass.apology += ` ${turn.say('answerYesOrNo')}`;
   const asked = run.awaiting === 'slots' ? [...run.asked, ...turn.missing].slice(0, 1) : [];
-  if (asked.length === 0) return;
+  if (asked.length === 0 || turn.plan?.leads) return;
   const text = turn.say('answerOneSlot', { slot: labelsOf(turn, asked)[0]! });
   pass.repair = { text, awaiting: 'slots', asked, unlessLeft: run.state };
 }
 
 export function repeatReply(turn: Turn): StepOutcome {
-  if (turn.run.awaiting === 'confirmation') return RESPOND_NOW;
+  if (turn.run.awaiting === 'confirmation' || turn.run.listing) return RESPOND_NOW;
   return stop(turn, turn.run.awaiting === 'nothing' ? turn.state.lastReply : turn.run.question);
 }
 
@@ -71,11 +72,11 @@ export async function goBack(turn: Turn, earlier: FlowRun): Promise<StepOutcome>
 export function askWhatToChange(turn: Turn): void {
   const { run, pass } = turn;
   const refuses = pass.signals.dialogue_act === 'NEGATE';
-  if (run.awaiting === 'result') return;
+  if (run.awaiting === 'result' || (refuses && declineInPlan(turn))) return;
   if (refuses && run.awaiting === 'slots') {
-    return turn.form?.missing(run.slots).length ? turn.notice('waysOut') : skipSlots(turn);
+    return turn.required.length > 0 ? turn.notice('waysOut') : skipSlots(turn);
   }
-  const frozen = finishedWrites(run).flatMap(({ uses }) => uses);
+  const frozen = frozenSlots(turn);
   const open = (turn.form?.slots ?? [])
     .map(({ name }) => name)
     .filter((name) => Object.hasOwn(run.slots, name) && !frozen.includes(name));
@@ -93,7 +94,7 @@ export function askWhatToChange(turn: Turn): void {
 /** An optional slot is left empty. A required one is asked for again. */
 export function skipSlots(turn: Turn): void {
   const { run } = turn;
-  const required = turn.form?.missing(run.slots) ?? [];
+  const { required } = turn;
   const optional = run.asked.filter((name) => !required.includes(name));
   run.skipped.push(...optional);
   if (optional.length === 0 && required.length > 0)

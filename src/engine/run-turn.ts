@@ -4,6 +4,8 @@ import { scopeOf } from './expressions/scope.ts';
 import { storableText, type JsonObject } from './json.ts';
 import { nextDeadline } from './plans/late-answer.ts';
 import { runPipeline } from './pipeline.ts';
+import { expectationOf } from './respond/expectation.ts';
+import { secrecyOf } from './secrets.ts';
 import type { Archive, TurnHost, TurnInput, TurnResult } from './turn-contract.ts';
 import { messageOf, TurnError } from './turn-error.ts';
 import { Turn } from './turn.ts';
@@ -31,13 +33,13 @@ function resultOf(turn: Turn): TurnResult {
   const { state, run, payload, modelCalls, finished } = turn;
   const context = { ...contextOf(turn), ...(finished && { finished: { ...finished } }) };
   if (payload!.type === 'JSON' && turn.notices.length > 0) Object.assign(context, { notices: turn.notices });
-  const choices = state.clarification?.options.map(({ id, label }) => ({ id, label }));
   return {
     state,
     status: turn.blocked ? 'BLOCKED' : 'RUNNING',
     inputParams: state.params,
     wakeAt: nextDeadline(state),
     afterwards: turn.afterwards,
+    ...secrecyOf(turn, state),
     reply: {
       success: true,
       intent: run.intent,
@@ -48,7 +50,7 @@ function resultOf(turn: Turn): TurnResult {
       message: null,
       recoverable: false,
       modelCalls,
-      ...(choices && { choices }),
+      ...expectationOf(turn),
     },
   };
 }
@@ -83,7 +85,7 @@ function failureOf(turn: Turn, error: unknown): TurnResult {
     modelCalls: turn.modelCalls,
     payload: { type: 'ERROR', value },
   });
-  return result;
+  return { ...result, wakeAt: nextDeadline(result.state), ...secrecyOf(turn, result.state) };
 }
 
 /** The pack's own wording may be what is broken. */

@@ -1,9 +1,12 @@
 /** Changing a run's slots, and asking about values that cannot be stored. */
 import { callOnce } from './calls.ts';
+import { shownValues } from './choices/offers.ts';
+import { doubtsAsWishes, repeatsChoice, wishFor } from './choices/wishes.ts';
 import { reopenConfirmation } from './confirmation.ts';
 import { printed } from './expressions/scope.ts';
 import { describeCalls, finishedWrites } from './flow-runs.ts';
 import { isObject, sameJson, type Json, type JsonObject } from './json.ts';
+import { isSecret, takeSecrets, withoutSecret } from './secrets.ts';
 import { taskCall } from './task-call.ts';
 import { TurnError } from './turn-error.ts';
 import type { Turn } from './turn.ts';
@@ -14,17 +17,27 @@ export function labelsOf(turn: Turn, slots: string[]): string[] {
 }
 
 export function slotSummary(turn: Turn, slots: string[]): string[] {
-  return labelsOf(turn, slots).map((label, index) => `${label} ${printed(turn.run.slots[slots[index]!])}`);
+  const values = shownValues(turn);
+  return labelsOf(turn, slots).map((label, index) => `${label} ${printed(values[slots[index]!])}`);
+}
+
+/** The slots that a write has used, or may have. */
+export function frozenSlots({ run }: Turn): string[] {
+  const unsure = run.stalled?.outcome === 'unknown' ? (run.stalled.call?.uses ?? []) : [];
+  return [...finishedWrites(run).flatMap(({ uses }) => uses), ...unsure];
 }
 
 /** Stores what may be stored, asks about the rest, and gives the names of the slots that changed. */
-export async function storeValues(turn: Turn, values: JsonObject, doubts: Doubt[]): Promise<string[]> {
+export async function storeValues(turn: Turn, given: JsonObject, doubted: Doubt[]): Promise<string[]> {
   const { run } = turn;
-  const offered = Object.keys(values).filter((name) => !sameJson(run.slots[name], values[name]));
-  const done = finishedWrites(run);
-  const frozen = offered.filter((name) => done.some(({ uses }) => uses.includes(name)));
-  if (frozen.length > 0)
-    turn.notice('frozen', { slots: labelsOf(turn, frozen), done: describeCalls(turn, done) });
+  const { values, doubts } = doubtsAsWishes(turn, given, doubted);
+  const offered = Object.keys(takeSecrets(turn, values)).filter(
+    (name) => !sameJson(run.slots[name], values[name]) && !repeatsChoice(turn, name, values[name]!),
+  );
+  const frozen = offered.filter((name) => frozenSlots(turn).includes(name));
+  if (frozen.length > 0 && run.stalled?.outcome === 'unknown') turn.notice('changeWhileUnknown');
+  else if (frozen.length > 0)
+    turn.notice('frozen', { slots: labelsOf(turn, frozen), done: describeCalls(turn, finishedWrites(run)) });
 
   const remarks = doubts.map((doubt) => remarkOn(turn, doubt));
   const asked = doubts.flatMap((doubt) => (doubt.kind === 'unplaced' ? doubt.slots : (doubt.slot ?? [])));
@@ -37,28 +50,43 @@ export async function storeValues(turn: Turn, values: JsonObject, doubts: Doubt[
       asked.push(name);
     }
   }
-  for (const name of changed) run.slots[name] = values[name]!;
   forgetDependents(turn, changed);
+  for (const name of changed) {
+    if (turn.plan?.choosing.has(name)) wishFor(turn, name, values[name]!);
+    else run.slots[name] = values[name]!;
+  }
   if (remarks.length > 0) askAgain(turn, remarks, [...new Set(asked)], doubts);
   return changed;
 }
 
+/** A name may also be that of a read, which is then made again. */
 export function clearSlots(turn: Turn, names: string[]): void {
-  for (const name of names) delete turn.run.slots[name];
-  forgetDependents(turn, names);
+  const { run, secrets } = turn;
+  const open = names.filter((name) => !frozenSlots(turn).includes(name));
+  for (const name of open) for (const held of [run.slots, secrets]) delete held[name];
+  run.observations = run.observations.filter(({ write, as }) => write || !names.includes(as!));
+  forgetDependents(
+    turn,
+    open.filter((name) => !isSecret(turn, name)),
+  );
 }
 
-/** What was read from a changed slot, and a "yes" to its old value, no longer hold. */
+/** What was read or chosen from a changed slot, and a "yes" or "no" to its old value, no longer hold. */
 function forgetDependents(turn: Turn, changed: string[]): void {
   if (changed.length === 0) return;
   const { run, pass } = turn;
+  const affected = (uses: string[]): boolean => uses.some((name) => changed.includes(name));
   pass.slotsChanged = true;
   run.observations = run.observations.filter(
-    ({ write, uses, acceptedTurn }) =>
-      write || (acceptedTurn === null && !uses.some((name) => changed.includes(name))),
+    ({ write, uses, acceptedTurn }) => write || (acceptedTurn === null && !affected(uses)),
   );
-  delete run.stalled;
-  if (run.confirmations.at(-1)?.acceptedTurn && finishedWrites(run).length === 0) reopenConfirmation(turn);
+  for (const [slot, sources] of Object.entries(run.chosenFrom ?? {}))
+    if (affected(sources)) delete run.slots[slot];
+  if (run.stalled?.outcome !== 'unknown') delete run.stalled;
+  delete run.declined;
+  delete run.listing;
+  if (!turn.plan?.leads && run.confirmations.at(-1)?.acceptedTurn && finishedWrites(run).length === 0)
+    reopenConfirmation(turn);
 }
 
 /** Runs the task that the slot's `x-validate` names. It answers `{valid: false, message?}` to refuse. */
@@ -74,7 +102,8 @@ async function objectionTo(turn: Turn, slot: string, value: Json): Promise<strin
   return printed(verdict.message) || turn.say('refused', { slot: labelsOf(turn, [slot])[0]! });
 }
 
-function remarkOn(turn: Turn, doubt: Doubt): string {
+function remarkOn(turn: Turn, given: Doubt): string {
+  const doubt = withoutSecret(turn, given);
   if (doubt.kind === 'unstated') return '';
   if (doubt.kind === 'unplaced')
     return turn.say('unplaced', { text: doubt.text, slots: labelsOf(turn, doubt.slots) });
@@ -83,12 +112,14 @@ function remarkOn(turn: Turn, doubt: Doubt): string {
 
 function askAgain(turn: Turn, remarks: string[], asked: string[], doubts: Doubt[]): void {
   const collecting = turn.missing.length > 0;
-  if (asked.length === 0 && collecting) return void turn.notices.push(...remarks);
+  // A plan's own question asks for the slot better than ours would.
+  const covered = turn.plan?.leads ? asked.every((name) => turn.missing.includes(name)) : asked.length === 0;
+  if (covered && collecting) return void turn.notices.push(...remarks);
   const slots = labelsOf(turn, asked.length > 0 ? asked : Object.keys(turn.run.slots));
   const question = doubts.some(({ kind }) => kind === 'unplaced')
     ? turn.say('nameTheSlot')
     : turn.say(asked.length > 0 ? 'askSlots' : 'whatToChange', { slots });
   const text = [...remarks, question].filter(Boolean).join(' ');
   turn.pass.repair = { text, awaiting: collecting ? 'slots' : 'change', asked };
-  turn.pass.signals.skip_tool_execution = true;
+  turn.pass.signals.skip_tool_execution ||= !turn.plan?.leads;
 }

@@ -15,6 +15,11 @@ export interface ConversationState {
   /** The last text that the user was shown, for "say that again". */
   lastReply: string;
   memory: Memory;
+  /** The last that the caller gave. */
+  locale?: string;
+  timeZone?: string;
+  /** The last turn whose reply asked for a secret. */
+  secretAskedIn?: number;
 }
 
 /** One go at an intent. Everything here ends with it. */
@@ -46,11 +51,35 @@ export interface FlowRun extends Scoped {
   sensitive?: boolean;
   /** The pending action picked among several, kept for its retries. */
   actionKey?: string;
+  /** When it last asked its question, in epoch milliseconds. */
+  askedAt?: number;
+  /** It was left idle, and the user has been asked whether to go on. */
+  dormant?: boolean;
+  /** The slots at which its plan has halted. */
+  collecting?: { slots: string[]; optional: boolean };
+  /** The choices on display: a page of them all, or of those that tie. */
+  listing?: { slot: string; among: string[] | null; from: number };
+  /** What the user has said of a choice, until there is a list to look it up in. */
+  wishes?: Record<string, Wish>;
+  /** For each choice made, the slots from which its list was read. */
+  chosenFrom?: Record<string, string[]>;
+  /** The message that began the run, and the choices that it has been searched for. */
+  opening?: { text: string; tried: string[] };
+  /** The confirmations to which the user said no, by state. */
+  declined?: string[];
+  /** What its plan has said in passing. */
+  said?: string[];
+  /** Refused values by slot, and resends by step. */
+  refusals?: Record<string, number>;
+  resends?: Record<string, number>;
   waits?: Wait[];
   undoing?: Undoing;
   /** How often each write of the plan was refused or sent anew. Each round has a key of its own. */
   rounds?: Record<string, number>;
 }
+
+/** Words to look for among the choices, or the ids of those that the words fit. */
+export type Wish = string | { ids: string[] };
 
 /** For a tool that answers later. */
 export interface Wait {
@@ -84,6 +113,8 @@ export interface Call {
   uses: string[];
   /** It compensates a write of this run, whose own confirmation covers it. */
   undoes?: boolean;
+  /** See `CallStep.transient`. */
+  transient?: boolean;
 }
 
 export interface Observation extends Call {
@@ -109,6 +140,8 @@ export interface Confirmation {
   id: string;
   state: string;
   slots: JsonObject;
+  /** The slots that its text names. */
+  named: string[];
   /** The tool results that it displayed, by path. */
   shown: { path: string[]; value: Json }[];
   /** A "yes" counts only from a sender who has seen this turn. Null: it must be shown again first. */

@@ -112,6 +112,10 @@ export interface TurnResult {
   reply: Reply;
   /** `BLOCKED` after a policy hit. Such a turn stays out of the history. */
   status: 'RUNNING' | 'BLOCKED';
+  /** Set where the message may hold a secret: what to store in place of its text. */
+  maskedText?: string;
+  /** The reply asks for a secret, so the next message's text must stay out of Temporal's history. */
+  expectsSecret?: boolean;
   /** For `ce_conversation.input_params_json`. */
   inputParams: JsonObject;
   /** When the conversation must be woken with no message, in epoch milliseconds. */

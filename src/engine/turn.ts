@@ -19,7 +19,12 @@ const NO_INTERACTION: Interaction = { mode: 'NORMAL', allows: [], contract: {} }
 
 /** One turn as it runs: its own copy of the conversation's state, and what the steps have found so far. */
 export class Turn {
-  readonly message: Message;
+  /** Its text is masked where it may hold a secret. */
+  message: Message;
+  /** What the user typed, in that case. Only code that stores nothing may read it. */
+  secretText: string | undefined;
+  /** The secret slots' values. They are never stored, and end with the turn. */
+  readonly secrets: JsonObject = {};
   readonly number: number;
   /** The active version, which decides policies, new runs and disabled tools. */
   readonly active: Config;
@@ -57,6 +62,8 @@ export class Turn {
     this.state = input.state
       ? (JSON.parse(JSON.stringify(input.state)) as ConversationState)
       : newConversation(input.config.version);
+    this.state.locale = input.message.locale ?? this.state.locale;
+    this.state.timeZone = input.message.timeZone ?? this.state.timeZone;
     this.pass = new Pass(input.message.text);
     this.pass.startState = this.run.state;
     const given = Object.entries(input.message.inputParams ?? {});
@@ -74,7 +81,7 @@ export class Turn {
   }
 
   get timeZone(): string {
-    return this.message.timeZone ?? this.settings['turnkeep.time-zone'];
+    return this.state.timeZone ?? this.settings['turnkeep.time-zone'];
   }
 
   /** The state's own schema, else its intent's, else the one that this run last had. */
@@ -88,16 +95,28 @@ export class Turn {
     return this.schema?.form;
   }
 
-  /** The required slots that are empty; after those, optional ones marked `x-ask`, until given or skipped. */
+  /** The empty slots that cannot be skipped. */
+  get required(): string[] {
+    const required = this.form?.missing(this.run.slots) ?? [];
+    return required.length > 0 || this.run.collecting?.optional
+      ? required
+      : this.unfilled(this.run.collecting?.slots);
+  }
+
+  /** Those, or else an optional one that is asked for until it is given or skipped. */
   get missing(): string[] {
-    const { form, run } = this;
-    if (!form) return [];
-    const required = form.missing(run.slots);
-    if (required.length > 0) return required;
+    const { form, run, required } = this;
+    if (required.length > 0 || !form) return required;
     const offered = form.slots.filter(({ schema }) => schema['x-ask'] === true).map(({ name }) => name);
-    return offered
-      .filter((name) => !Object.hasOwn(run.slots, name) && !run.skipped.includes(name))
-      .slice(0, 1);
+    return this.unfilled(run.collecting?.slots ?? offered).slice(0, 1);
+  }
+
+  unfilled(slots: string[] = []): string[] {
+    const { run, secrets } = this;
+    return slots.filter(
+      (name) =>
+        !Object.hasOwn(run.slots, name) && !Object.hasOwn(secrets, name) && !run.skipped.includes(name),
+    );
   }
 
   get plan(): Plan | undefined {

@@ -1,7 +1,7 @@
 /** What rules, templates and callers see of a turn, under ConvEngine's names. */
 import { member, type Scope, type Value } from './expressions/scope.ts';
 import type { Json, JsonObject } from './json.ts';
-import type { DERIVED_PARAMS } from './signals.ts';
+import { ENGINE_KEYS, type DERIVED_PARAMS } from './signals.ts';
 import type { Turn } from './turn.ts';
 
 export function contextOf(turn: Turn): JsonObject {
@@ -146,6 +146,44 @@ export const TEMPLATE_ALIASES = new Map(
   ALIASES.flatMap(([names, value]) => names.split(' ').map((name) => [name, value] as const)),
 );
 
+const SESSION_NAMES = [
+  'conversationId',
+  'turn',
+  'intent',
+  'state',
+  'userText',
+  'standaloneQuery',
+  'resolvedUserInput',
+  'schemaComplete',
+  'hasAnySchemaValue',
+  'missingRequiredFields',
+  'intentLocked',
+  'intentLockReason',
+  'hasContainerData',
+  'containerData',
+  'pendingClarificationQuestion',
+  'postIntentRule',
+  'ruleExecutionSource',
+];
+const CONTEXT_NAMES = [
+  'mcp',
+  'intent_lock',
+  'pending_action_runtime',
+  'conversation_history',
+  'conversationHistory',
+  'history',
+];
+
+/** Whether the engine itself can provide this name to a template. */
+export function isTemplateName(name: string): boolean {
+  return (
+    TEMPLATE_ALIASES.has(name) ||
+    ENGINE_KEYS.has(name) ||
+    SESSION_NAMES.includes(name) ||
+    CONTEXT_NAMES.includes(name)
+  );
+}
+
 /**
  * The names that a template or a plan can use. Of the caller's `inputParams` it has only the allow-listed ones,
  * which `state.params` holds.
@@ -165,5 +203,5 @@ export function templateScope(turn: Turn, locals: JsonObject = {}): Scope {
     }
     return undefined;
   };
-  return { lookup, locale: turn.message.locale, timeZone: turn.timeZone };
+  return { lookup, locale: turn.state.locale, timeZone: turn.timeZone };
 }

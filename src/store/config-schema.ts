@@ -86,6 +86,7 @@ export const ceResponse = pgTable(
     enabled: enabled(),
     description: text(),
     created_at: createdAt(),
+    locale: text(),
   },
   scopeNotBlank('ce_response'),
 );

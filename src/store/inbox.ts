@@ -27,6 +27,8 @@ export interface InboxEntry {
   turn: number;
   /** Null until the turn commits. */
   reply: Reply | null;
+  /** Its text may hold a secret. Known only when it is accepted. */
+  secret?: boolean;
 }
 
 export type Acceptance = ({ kind: 'accepted' } & InboxEntry) | { kind: 'conflict' } | { kind: 'full' };
@@ -48,7 +50,8 @@ const ACCEPT = `
     from place
     returning turn, content_hash, reply
   )
-  select * from known union all select * from added`;
+  select *, coalesce((select expects_secret from ce_conversation where conversation_id = $1), false) as secret
+  from (select * from known union all select * from added) entry`;
 
 /** Gives the message the conversation's next turn number, unless it has one. Safe to repeat. */
 export async function accept(database: Database, arrival: Arrival): Promise<Acceptance> {
@@ -70,7 +73,7 @@ export async function accept(database: Database, arrival: Arrival): Promise<Acce
   const row = first[0] ?? (await insert())[0];
   if (!row) return { kind: 'full' };
   if (row.content_hash !== arrival.contentHash) return { kind: 'conflict' };
-  return { kind: 'accepted', turn: row.turn, reply: row.reply };
+  return { kind: 'accepted', turn: row.turn, reply: row.reply, secret: row.secret };
 }
 
 export async function findEntry(
@@ -89,11 +92,12 @@ export interface Overdue {
   conversationId: string;
   messageId: string;
   content: MessageContent;
+  secret: boolean;
 }
 
 const TAKE_OVERDUE = `
   with due as (
-    select i.conversation_id, i.turn
+    select i.conversation_id, i.turn, c.expects_secret
     from ce_inbox i join ce_conversation c on c.conversation_id = i.conversation_id and i.turn = c.turn + 1
     where i.answered_at is null and i.signal_at <= now()
     order by i.signal_at limit $1
@@ -102,7 +106,7 @@ const TAKE_OVERDUE = `
   update ce_inbox i
   set signals = signals + 1, signal_at = now() + least(2 ^ least(signals + 1, 5), 30) * interval '1 second'
   from due where i.conversation_id = due.conversation_id and i.turn = due.turn
-  returning i.conversation_id as "conversationId", message_id as "messageId", message as content`;
+  returning i.conversation_id as "conversationId", message_id as "messageId", message as content, due.expects_secret as secret`;
 
 /** Each conversation's oldest unanswered message that is due another signal. Taking one doubles its wait. */
 export function takeOverdue(database: Database, limit: number): Promise<Overdue[]> {

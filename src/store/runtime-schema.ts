@@ -59,6 +59,8 @@ export const ceConversation = pgTable(
     /** The model's summary of earlier turns, which arrives between turns. */
     digest: json(),
     /** When a timer event is due. It is cleared once that is in the inbox. */
+    /** The last reply asked for a secret, so the next message is signalled without its text. */
+    expects_secret: boolean().notNull().default(false),
     wake_at: instant(),
   },
   (table) => [

@@ -6,7 +6,7 @@ import type { Database, Parameter } from './database.ts';
 import { WAKE_AT_MS } from './events.ts';
 import { jsonText, shownJsonText } from './json-text.ts';
 import type { OpenTurn, Pin, Timings } from './load-turn.ts';
-import { withoutCallerParams } from './stored-request.ts';
+import { lastingRequest } from './stored-request.ts';
 
 export interface Progress {
   conversationId: string;
@@ -35,6 +35,7 @@ const SUSPEND = `
   select accepted from fenced`;
 
 // $20: the turn answers a caller. $21: it has something to say. $22: it failed, which ends no wait.
+// $23: the message, masked, where it held a secret.
 const COMMIT = `
   with fenced as (
     update ce_conversation set revision = revision + 1, turn = $3, status = $8, intent_code = $9,
@@ -44,10 +45,11 @@ const COMMIT = `
       spoken_turn = case when $21::boolean then $3 else spoken_turn end,
       last_assistant_json = case when $21::boolean then $15::jsonb else last_assistant_json end,
       wake_at = coalesce(to_timestamp($16::float8 / 1000), case when $22::boolean then wake_at end),
-      updated_at = now()
+      expects_secret = coalesce($24::boolean, expects_secret), updated_at = now()
     where ${FENCE} returning accepted, ${WAKE_AT_MS} as "wakeAt"
   ), inbox as (
     update ce_inbox set ${PROGRESS}, reply = $17::json, input_params = $18::json, answered_at = now(),
+      message = coalesce($23::json, message),
       save_ms = extract(epoch from clock_timestamp() - statement_timestamp()) * 1000
     ${THIS_TURN}
   ), history as (
@@ -78,8 +80,9 @@ export async function commitTurn(
   progress: Progress,
   result: TurnResult,
 ): Promise<Committed | undefined> {
-  const { content, inputParams } = progress.turn;
-  const { reply } = result;
+  const { inputParams } = progress.turn;
+  const { reply, maskedText } = result;
+  const content = { ...progress.turn.content, text: maskedText ?? progress.turn.content.text };
   const speaks = !isSilent(progress.turn, reply);
   const unasked = speaks && content.event !== undefined;
   const events = unasked ? [...progress.events, eventReply(progress.turn, reply)] : progress.events;
@@ -101,6 +104,8 @@ export async function commitTurn(
     content.event === undefined,
     speaks,
     !reply.success,
+    maskedText === undefined ? null : jsonText(content),
+    result.expectsSecret ?? null,
   ]);
   return row;
 }
@@ -126,11 +131,11 @@ function eventReply({ content }: OpenTurn, reply: Reply): AuditEvent {
 
 function lastingJournal({ entries }: Journal, { afterwards = [] }: TurnResult): Journal {
   const kept = Object.entries(entries).map(
-    ([key, entry]) => [key, { ...entry, request: withoutCallerParams(entry.request) }] as const,
+    ([key, entry]) => [key, { ...entry, request: lastingRequest(entry.request) }] as const,
   );
   return {
     entries: Object.fromEntries(kept),
-    ...(afterwards.length > 0 && { afterwards: afterwards.map(withoutCallerParams) }),
+    ...(afterwards.length > 0 && { afterwards: afterwards.map(lastingRequest) }),
   };
 }
 

@@ -1,6 +1,12 @@
 import type { EffectRequest } from '../engine/effects.ts';
 
-/** A task is handed the caller's `inputParams`, which may hold a secret and must not outlast the turn. */
-export function withoutCallerParams<Request extends EffectRequest>(request: Request): Request {
-  return request.kind === 'task' ? { ...request, args: { ...request.args, inputParams: {} } } : request;
+/** A request without what must not outlast its turn: a secret slot, and the caller's `inputParams` to a task. */
+export function lastingRequest<Request extends EffectRequest>(request: Request): Request {
+  if (request.kind === 'model') return request;
+  const args = request.secret?.maskedArgs ?? request.args;
+  return {
+    ...request,
+    secret: undefined,
+    args: request.kind === 'task' ? { ...args, inputParams: {} } : args,
+  };
 }

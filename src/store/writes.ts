@@ -4,7 +4,7 @@ import type { Json } from '../engine/json.ts';
 import type { Database, Parameter } from './database.ts';
 import { jsonText } from './json-text.ts';
 import { isUniqueViolation } from './outages.ts';
-import { withoutCallerParams } from './stored-request.ts';
+import { lastingRequest } from './stored-request.ts';
 import { runSettling, settling, type Settlement } from './unknown-writes.ts';
 
 export interface Write {
@@ -130,12 +130,5 @@ export async function closeWrite(database: Database, write: Write): Promise<Writ
 }
 
 function identity({ conversationId, key, turn, request }: Write): Parameter[] {
-  return [
-    conversationId,
-    key,
-    turn,
-    request.name,
-    request.safety,
-    jsonText(withoutCallerParams(request).args),
-  ];
+  return [conversationId, key, turn, request.name, request.safety, jsonText(lastingRequest(request).args)];
 }

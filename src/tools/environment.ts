@@ -1,3 +1,4 @@
+import { masked } from '../engine/mask.ts';
 import { notSent } from './failures.ts';
 
 /** Shorter texts are too likely to be a part of an honest result. */
@@ -48,6 +49,6 @@ export class Environment {
   }
 
   hide(text: string): string {
-    return this.secrets.reduce((rest, secret) => rest.replaceAll(secret, '[secret]'), text);
+    return masked(text, this.secrets);
   }
 }

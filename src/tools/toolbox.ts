@@ -3,6 +3,7 @@ import type { Pack } from '../config-repo/packs/pack.ts';
 import { EffectError, RESULT_LIMIT_BYTES, type TaskRequest, type ToolRequest } from '../engine/effects.ts';
 import type { Extensions } from '../engine/extensions.ts';
 import { isObject, type Json } from '../engine/json.ts';
+import { masked } from '../engine/mask.ts';
 import type { ModelClient } from '../model/model-client.ts';
 import { Connections } from './connections.ts';
 import { notSent, tooLarge, unusableResult } from './failures.ts';
@@ -70,8 +71,9 @@ export async function openToolbox(
       await stopServices();
     },
     async call(request, outer, report) {
+      const hide = (text: string): string => masked(connections.hide(text), request.secret?.values ?? []);
       const onProgress = ({ message, ...rest }: Progress): void =>
-        report?.({ ...rest, message: message && connections.hide(message) });
+        report?.({ ...rest, message: message && hide(message) });
       let sent = false;
       const onSend = (): void => void (sent = true);
       try {
@@ -79,13 +81,13 @@ export async function openToolbox(
           dispatch(code, connections, request, { signal, onProgress, onSend }),
         );
         return mapResult(
-          checked(result ?? {}, connections),
+          checked(result ?? {}, hide),
           request.kind === 'tool' ? targetOf(request).mapping : undefined,
         );
       } catch (error) {
         const { failure, verdict } = EffectError.from(error);
         throw new EffectError(
-          { ...failure, message: connections.hide(failure.message) },
+          { ...failure, message: hide(failure.message) },
           sent ? verdict : { ...verdict, impact: 'none' },
         );
       }
@@ -166,12 +168,12 @@ async function inTime<T>(
 }
 
 /** A copy as plain JSON, within the limits, and without any secret that the other side has echoed. */
-function checked(result: Json, connections: Connections): Json {
+function checked(result: Json, hide: (text: string) => string): Json {
   if (isDeeper(result, DEEPEST)) throw unusableResult(`The result is nested more than ${DEEPEST} deep.`);
   const text = JSON.stringify(result, (_key, value: unknown) => {
-    if (typeof value === 'string') return connections.hide(value);
-    if (!isObject(value) || Object.keys(value).every((key) => connections.hide(key) === key)) return value;
-    return Object.fromEntries(Object.entries(value).map(([key, inner]) => [connections.hide(key), inner]));
+    if (typeof value === 'string') return hide(value);
+    if (!isObject(value) || Object.keys(value).every((key) => hide(key) === key)) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, inner]) => [hide(key), inner]));
   });
   if (Buffer.byteLength(text) > RESULT_LIMIT_BYTES) throw tooLarge();
   return JSON.parse(text) as Json;

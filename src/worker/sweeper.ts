@@ -33,8 +33,8 @@ export async function startSweeper(
     }
     const overdue = await takeOverdue(database, SIGNALS_PER_SWEEP);
     const sent = await Promise.allSettled(
-      overdue.map(({ conversationId, messageId, content }) =>
-        content.event
+      overdue.map(({ conversationId, messageId, content, secret }) =>
+        content.event || secret
           ? signaller.wake(conversationId)
           : signaller.signal(conversationId, messageId, content.text),
       ),

@@ -5,11 +5,28 @@ import { compileSchema } from '../../engine/json-schema.ts';
 import { isObject, type Json, type JsonObject } from '../../engine/json.ts';
 import { compileRegex, quoteRegex, type TextTest } from '../../engine/regex.ts';
 import { compileTemplate, type Template } from '../../engine/templates/template.ts';
+import { localized } from '../../engine/templates/localized.ts';
+import type { Text } from './plan-shape.ts';
 import { Mistake } from '../findings.ts';
 import { inColumn, oneOf } from './compiler.ts';
 
 export function template(column: string, source: string, format: 'text' | 'json' = 'text'): Template {
   return inColumn(column, 'BAD_TEMPLATE', () => compileTemplate(source, format));
+}
+
+/** A text as its locales and their sources. */
+export function variantsOf(text: Text): { locale: string | null; source: string }[] {
+  const entries = Object.entries(typeof text === 'string' ? { default: text } : text);
+  return entries.map(([locale, source]) => ({
+    locale: locale.toLowerCase() === 'default' ? null : locale,
+    source: source.trim(),
+  }));
+}
+
+export function localizedTemplate(column: string, text: Text): Template {
+  return localized(
+    variantsOf(text).map(({ locale, source }) => ({ locale, template: template(column, source) })),
+  );
 }
 
 export function jsonPath(column: string, source: string): JsonPath {

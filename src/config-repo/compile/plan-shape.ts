@@ -9,7 +9,18 @@ export const name = z
   .regex(/^[A-Za-z_]\w*$/, 'it must be a name of letters, digits and _');
 export const state = z.string().trim().toUpperCase();
 export const args = z.record(z.string(), expression).optional();
-const text = z.string();
+/** One text, or one for each locale, with `default` for the rest. */
+export const text = z.union(
+  [
+    z.string(),
+    z.number().transform(String),
+    z.record(z.string().regex(/^(default|[a-z]{2,3}(-\w+)*)$/i), z.string()),
+  ],
+  'it must be a text, or a text for each locale. Quote one that starts with {',
+);
+export type Text = z.output<typeof text>;
+const steps = z.array(z.unknown());
+const condition = { if: expression.optional() };
 
 export const stopCondition = { if: expression.optional(), status: oneOrMany(z.int().min(400).max(599)) };
 
@@ -40,11 +51,41 @@ export const callShape = mapping({
   stop: oneOrMany(stop),
   compensate: mapping({ tool: z.string(), args }).optional(),
   await: awaitShape.optional(),
+  transient: z.boolean().optional(),
 });
+
+export const choicesShape = mapping({
+  from: expression,
+  value: expression.default('item'),
+  label: text.optional(),
+  match: oneOrMany(expression),
+  keep: oneOrMany(name),
+});
+
+const ruling = mapping({ answer: text, state: state.optional(), clear: oneOrMany(name) });
 
 export const STEP_SHAPES = {
   tool: callShape,
-  parallel: mapping({ parallel: z.array(callShape).min(1), if: expression.optional() }),
+  parallel: mapping({ parallel: z.array(callShape).min(1), ...condition }),
+  collect: mapping({
+    collect: oneOrMany(name),
+    state,
+    ...condition,
+    optional: z.boolean().default(false),
+    choices: choicesShape.optional(),
+    empty: ruling.optional(),
+    attempts: mapping({ max: z.int().min(1), then: ruling }).optional(),
+    resend: mapping({ step: name, max: z.int().min(0) }).optional(),
+  }),
+  confirm: mapping({ confirm: state, ...condition, declined: steps.optional() }),
+  say: mapping({ say: text, ...condition, state: state.optional() }),
+  then: mapping({ if: expression, then: steps, else: steps.default([]) }),
+  start: mapping({ start: state, ...condition, with: args }),
 };
 
-export const planShape = mapping({ steps: z.array(z.unknown()).min(1), answer: text.optional() });
+export const planShape = mapping({
+  steps: steps.min(1),
+  answer: text.optional(),
+  state: state.optional(),
+  busyState: state.optional(),
+});

@@ -1,115 +1,125 @@
-import type { z } from 'zod';
-import type { Planner, Tool } from '../../engine/config.ts';
-import { compileExpression, type Expression } from '../../engine/expressions/expression.ts';
-import type { Json } from '../../engine/json.ts';
-import type { CallStep, Plan, PlanStep, ToolUse } from '../../engine/plan.ts';
-import { Mistake } from '../findings.ts';
-import { kindOfStep, parseShape } from '../shape.ts';
+import type { Planner, Schema, Tool } from '../../engine/config.ts';
+import type { CallStep, ChoiceStep, Plan, PlanStep } from '../../engine/plan.ts';
+import { ANY, type ScopeIndex } from '../../engine/scope-index.ts';
+import { Mistake, suggest } from '../findings.ts';
+import { parseShape } from '../shape.ts';
 import type { RowOf } from '../tables.ts';
 import { inColumn, type Compiler } from './compiler.ts';
-import { template } from './parts.ts';
-import { planShape, STEP_SHAPES, type callShape } from './plan-shape.ts';
+import { localizedTemplate, template } from './parts.ts';
+import { planShape } from './plan-shape.ts';
+import { compileSteps, type PlanContext } from './plan-steps.ts';
 import { RESERVED_NAMES } from './slots.ts';
-import { knownTool } from './tools.ts';
 
-type Tools = Map<string, Tool>;
-
-export function compilePlanner(compiler: Compiler, row: RowOf<'ce_mcp_planner'>, tools: Tools): Planner {
+export function compilePlanner(
+  compiler: Compiler,
+  row: RowOf<'ce_mcp_planner'>,
+  tools: Map<string, Tool>,
+  schemas: ScopeIndex<Schema>,
+): Planner {
+  const scope = compiler.scope(row);
+  const [schema] = [...schemas.at(scope.intent, scope.state), ...schemas.at(scope.intent, ANY)];
+  const context = { compiler, tools, form: schema?.form };
   return {
     id: row.planner_id,
-    ...compiler.scope(row),
+    ...scope,
     system: template('system_prompt', row.system_prompt),
     user: template('user_prompt', row.user_prompt),
-    plan:
-      row.plan === null
-        ? undefined
-        : inColumn('plan', 'BAD_PLAN', () => compilePlan(compiler, row.plan, tools)),
+    plan: row.plan === null ? undefined : inColumn('plan', 'BAD_PLAN', () => compilePlan(context, row)),
   };
 }
 
-function compilePlan(compiler: Compiler, given: Json, tools: Tools): Plan {
-  const plan = parseShape(planShape, given, 'plan');
-  const steps = plan.steps.map((step, index) =>
-    compileStep(compiler, step, `plan, step ${index + 1}`, tools),
-  );
-  const calls = steps.flatMap((step) =>
-    step.kind === 'parallel' ? step.calls : step.kind === 'call' ? [step] : [],
-  );
+function compilePlan(context: PlanContext, row: RowOf<'ce_mcp_planner'>): Plan {
+  const { answer, state, busyState, ...given } = parseShape(planShape, row.plan, 'plan');
+  const steps = compileSteps(context, given.steps, 'plan');
+  const all = everyStep(steps);
+  const calls = all.filter((step) => step.kind === 'call');
+  const collects = all.filter((step) => step.kind === 'collect');
+  const confirms = all.filter((step) => step.kind === 'confirm');
+  const leads = collects.length + confirms.length > 0 || state !== undefined;
+  if (leads && (row.state_code !== ANY || !state)) {
+    throw new Error(
+      'a plan that asks questions moves between states, so its state_code must be ANY, and it must name the state in which it ends.',
+    );
+  }
+  const names = [
+    ...RESERVED_NAMES,
+    ...collects.flatMap(({ slots }) => slots).filter((name, at, list) => list.indexOf(name) === at),
+  ];
   const clash = calls.find(
-    ({ name }, at) => RESERVED_NAMES.includes(name) || calls.findIndex((s) => s.name === name) < at,
+    ({ name }, at) => names.includes(name) || calls.findIndex((call) => call.name === name) < at,
   );
-  if (clash)
-    throw new Mistake('BAD_PLAN', `plan: the name ${clash.name} is taken. Give the step another with "as".`);
+  if (clash) throw new Mistake('BAD_PLAN', `plan: the name ${clash.name} is taken. Give the step another.`);
+  const twice = confirms.find((step, at) => confirms.findIndex((other) => other.state === step.state) < at);
+  if (twice) throw new Error(`two confirmations have the state ${twice.state}.`);
+
+  const resends = collects.flatMap(({ slots: [slot], resend }) => (resend ? [[slot!, resend] as const] : []));
+  const stray = resends.find(([, { step }]) => !calls.some(({ name }) => name === step))?.[1].step;
+  if (stray)
+    throw new Error(
+      `resend names ${stray}, which is no call.${suggest(
+        stray,
+        calls.map(({ name }) => name),
+      )}`,
+    );
+  markTransient(
+    context,
+    calls,
+    resends.map(([, { step }]) => step),
+  );
   return {
     steps,
     calls,
-    answer: plan.answer === undefined ? undefined : template('plan.answer', plan.answer.trim()),
+    leads,
+    state,
+    busyState,
+    choosing: new Map(
+      collects.flatMap((step) => (step.choices ? [[step.slots[0]!, step as ChoiceStep]] : [])),
+    ),
+    resendable: new Map([...impliedResends(calls), ...resends]),
+    declinable: new Set(confirms.filter(({ declined }) => declined).map((step) => step.state)),
+    answer: answer === undefined ? undefined : localizedTemplate('plan.answer', answer),
   };
 }
 
-function compileStep(compiler: Compiler, given: unknown, where: string, tools: Tools): PlanStep {
-  const kind = kindOfStep(given, STEP_SHAPES, where);
-  if (kind === 'tool') return compileCall(compiler, parseShape(STEP_SHAPES.tool, given, where), tools);
-  const step = parseShape(STEP_SHAPES.parallel, given, where);
-  const calls = step.parallel.map((call) => compileCall(compiler, call, tools));
-  for (const call of calls) {
-    const read = [call.when, ...(call.args ?? []).map(([, value]) => value)].flatMap(
-      (one) => one?.paths ?? [],
-    );
-    const needed = calls.find(({ name }) => read.some(([root]) => root === name));
-    if (needed)
-      throw new Error(`${call.name} needs the result of ${needed.name}, so the two cannot run side by side.`);
-    if (call.wait || (tools.get(call.tool)?.safety ?? 'read') !== 'read') {
-      throw new Error(`${call.name} is not a plain read, so it cannot run side by side with others.`);
-    }
-  }
-  return { kind: 'parallel', when: strict(step.if), calls };
+/** In the order written, nested ones included. */
+export function everyStep(steps: PlanStep[]): PlanStep[] {
+  return steps.flatMap((step) => {
+    if (step.kind === 'parallel') return step.calls;
+    if (step.kind === 'branch') return [step, ...everyStep([...step.then, ...step.else])];
+    return step.kind === 'confirm' ? [step, ...everyStep(step.declined ?? [])] : [step];
+  });
 }
 
-function compileCall(compiler: Compiler, step: z.output<typeof callShape>, tools: Tools): CallStep {
-  const use = toolUse(compiler, step);
-  const { compensate, await: later } = step;
-  if (compensate && tools.get(use.tool)?.safety === 'read')
-    throw new Error(`${step.tool} is a read, so there is nothing to compensate.`);
-  if (later && !use.args?.some(([, { paths }]) => paths.some(([root]) => root === 'callback_url'))) {
-    throw new Error(`${step.tool} waits for a callback, so one of its args must be callback_url.`);
-  }
-  return {
-    kind: 'call',
-    ...use,
-    name: step.as ?? use.tool,
-    when: strict(step.if),
-    stops: step.stop.map(({ if: condition, status, answer, state, clear }) => ({
-      when: strict(condition),
-      statuses: status,
-      answer: template('plan', answer.trim()),
-      state,
-      clear,
-    })),
-    undo: compensate && toolUse(compiler, compensate),
-    wait: later && {
-      ms: Math.ceil(later.seconds * 1000),
-      waiting: template('plan', later.waiting.trim()),
-      late: { answer: template('plan', later.late.trim()), state: later.state, clear: [] },
-    },
-  };
+const DEFAULT_RESENDS = 2;
+
+const rootsOf = ({ args = [] }: CallStep): string[] =>
+  args.flatMap(([, { paths }]) => paths.map(([root]) => root!));
+
+/**
+ * A call proves identity if it takes only a secret and earlier results, and a write still follows it; so do the
+ * writes whose results it takes, and those that a user may ask to have sent again.
+ */
+function markTransient({ tools }: PlanContext, calls: CallStep[], resent: string[]): void {
+  const writes = calls.filter(({ tool }) => tools.get(tool)?.safety !== 'read');
+  const proofs = calls.filter(
+    (call, at) =>
+      call.secrets.length > 0 &&
+      calls.slice(at + 1).some((later) => writes.includes(later)) &&
+      rootsOf(call).every((root) => call.secrets.includes(root) || calls.some(({ name }) => name === root)),
+  );
+  const senders = [...resent, ...proofs.flatMap(rootsOf)];
+  for (const call of calls)
+    call.transient ??= proofs.includes(call) || (writes.includes(call) && senders.includes(call.name));
 }
 
-function toolUse(
-  compiler: Compiler,
-  { tool, args }: { tool: string; args?: Record<string, string> },
-): ToolUse {
-  return { tool: knownTool(compiler, tool), args: args && compileArgs(args) };
-}
-
-/** A bare name may be an optional slot, which is then left out. */
-function compileArgs(args: Record<string, string>): [string, Expression][] {
-  return Object.entries(args).map(([name, source]) => [
-    name,
-    compileExpression(source, /^\s*\w+\s*$/.test(source) ? 'lenient' : 'strict'),
-  ]);
-}
-
-function strict(source: string | undefined): Expression | undefined {
-  return source === undefined ? undefined : compileExpression(source, 'strict');
+function impliedResends(calls: CallStep[]): [string, { step: string; max: number }][] {
+  return calls.flatMap((proof) => {
+    const sender = calls.find(({ name, transient }) => transient && rootsOf(proof).includes(name));
+    return sender
+      ? proof.secrets.map((slot): [string, { step: string; max: number }] => [
+          slot,
+          { step: sender.name, max: DEFAULT_RESENDS },
+        ])
+      : [];
+  });
 }

@@ -67,6 +67,7 @@ export function compileResponse(compiler: Compiler, row: RowOf<'ce_response'>): 
     ...compiler.scope(row),
     format,
     type,
+    locale: row.locale?.trim().replaceAll('_', '-') || null,
     exact: text ? template('exact_text', text, format === 'JSON' ? 'json' : 'text') : undefined,
     hint: row.derivation_hint,
     schema:

@@ -2,6 +2,7 @@
 import type { Config } from '../../engine/config.ts';
 import { itemsOf } from '../../engine/settings/kinds.ts';
 import { DEFAULT_SETTINGS, SETTINGS, type SettingName } from '../../engine/settings/settings.ts';
+import { localized } from '../../engine/templates/localized.ts';
 import { compileLexicon } from '../../engine/understanding/lexicon.ts';
 import { DEFAULT_WORDING, type Phrase } from '../../engine/wording.ts';
 import { Mistake, suggest } from '../findings.ts';
@@ -31,14 +32,22 @@ export function isSettingName(name: string): boolean {
 export function compileSettings(compiler: Compiler): Pick<Config, 'settings' | 'wording' | 'lexicon'> {
   const [settings, preferred] = [{}, {}] as [Record<string, unknown>, Record<string, unknown>];
   const wording = { ...DEFAULT_WORDING };
+  const variants = new Map<Phrase, Parameters<typeof localized>[0]>();
   const words: Record<'extend' | 'replace', Record<string, string[]>> = { extend: {}, replace: {} };
 
   compiler.each('ce_config', ({ config_type, config_key, config_value: value }) => {
     const given = `${config_type}.${config_key}`;
-    const [, phrase] = /^turnkeep\.wording\.(.+)$/i.exec(given) ?? [];
+    const [, phrase, locale = null] =
+      /^turnkeep\.wording\.([^.]+)(?:\.(?:default|(.+)))?$/i.exec(given) ?? [];
     const [, how, list] = /^turnkeep\.words\.(extend|replace)\.(.+)$/i.exec(given) ?? [];
     if (phrase) {
-      wording[phraseNamed(phrase)] = template(given, value.trim());
+      const name = phraseNamed(phrase);
+      const others = variants.get(name) ?? [{ locale: null, template: DEFAULT_WORDING[name] }];
+      variants.set(name, [
+        { locale, template: template(given, value.trim()) },
+        ...others.filter((one) => one.locale !== locale),
+      ]);
+      wording[name] = localized(variants.get(name)!);
     } else if (how && list) {
       const change = how.toLowerCase() as keyof typeof words;
       inColumn(given, 'BAD_SETTING', () => compileLexicon({ [change]: { [list]: itemsOf(value) } }));

@@ -1,15 +1,16 @@
-import { isMap, isNode, isScalar, isSeq, type Document, type Pair } from 'yaml';
+import { isCollection, isMap, isNode, isScalar, isSeq, type Document, type Pair } from 'yaml';
 import { isObject } from '../../engine/json.ts';
 import { messageOf } from '../../engine/turn-error.ts';
 import { parseConnection } from './connections.ts';
 import { isSettingName } from '../compile/settings.ts';
 import { Mistake, suggest } from '../findings.ts';
+import { addFlow, type Path } from '../flows/flow-rows.ts';
 import { isTextColumn, parseRow } from '../parse-row.ts';
 import { keyOf, TABLE_NAMES, type TableName } from '../tables.ts';
 import type { Draft } from './pack.ts';
 import { readYaml, type YamlFile } from './yaml-document.ts';
 
-const SECTIONS = [...TABLE_NAMES, 'connections', 'convengine', 'turnkeep'];
+const SECTIONS = [...TABLE_NAMES, 'flows', 'connections', 'convengine', 'turnkeep'];
 
 export function addYamlFile(draft: Draft, file: string): void {
   const yaml = readYaml(file);
@@ -36,6 +37,7 @@ class Reader {
     if (!SECTIONS.includes(name))
       throw new Mistake('UNKNOWN_KEY', `There is no section ${name}.${suggest(name, SECTIONS)}`);
     if (name === 'connections') return this.connections(node);
+    if (name === 'flows') return this.flows(node);
     if (name === 'convengine' || name === 'turnkeep') return this.settings(name, [], node);
     if (isEmpty(node)) return;
     if (!isSeq(node))
@@ -63,6 +65,18 @@ class Reader {
       place,
       toolCode: toolCode?.toString().trim(),
     });
+  }
+
+  private flows(node: unknown): void {
+    for (const pair of this.pairsOf(node, 'flows')) {
+      const placeAt = (path: Path): string => {
+        const inner = isCollection(pair.value) && path.length > 0 ? pair.value.getIn(path, true) : pair.key;
+        return inner === undefined ? placeAt(path.slice(0, -1)) : this.yaml.placeOf(inner);
+      };
+      this.attempt(pair.key, null, () =>
+        addFlow(this.draft, nameOf(pair), this.valueOf(pair.value), placeAt),
+      );
+    }
   }
 
   private connections(node: unknown): void {

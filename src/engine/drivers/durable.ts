@@ -4,6 +4,7 @@ import type { EffectRequest, Outcome } from '../effects.ts';
 import { scopeOf } from '../expressions/scope.ts';
 import { failedTurn } from '../failed-turn.ts';
 import { canonicalJson } from '../json.ts';
+import { MASK } from '../mask.ts';
 import { runTurn } from '../run-turn.ts';
 import { newConversation } from '../state.ts';
 import type { TurnHost, TurnInput, TurnLog, TurnResult } from '../turn-contract.ts';
@@ -74,8 +75,9 @@ export function lostTurn(
   message: string,
 ): TurnResult {
   const done = writesIn(entries);
-  if (done.length === 0) return failedTurn(state, code, message);
-  const result = failedTurn(newConversation(0, number), code, message);
+  const result = failedTurn(done.length === 0 ? state : newConversation(0, number), code, message);
+  if (state?.secretAskedIn === number - 1) result.maskedText = MASK;
+  if (done.length === 0) return result;
   result.reply.payload.value += ` ${DEFAULT_WORDING.alreadyDone.render(scopeOf({ done }))}`;
   return result;
 }

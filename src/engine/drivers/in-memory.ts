@@ -77,7 +77,11 @@ export class InMemoryConversation {
     this.state = result.state;
     this.wakeAt = result.wakeAt;
     if (result.reply.success && result.status === 'RUNNING') {
-      this.history.push({ turn: number, user: text, assistant: result.reply.payload.value });
+      this.history.push({
+        turn: number,
+        user: result.maskedText ?? text,
+        assistant: result.reply.payload.value,
+      });
     }
     for (const request of result.afterwards ?? []) {
       const outcome = await this.run(request);

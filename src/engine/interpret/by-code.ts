@@ -5,6 +5,8 @@ import type { Request, Understanding } from '../pass.ts';
 import type { Turn } from '../turn.ts';
 import type { Act, Reading } from '../understanding/reading.ts';
 import { classify, foremost } from './classify.ts';
+import { withoutCodes } from '../secrets.ts';
+import { answerToPlan } from './plan-answer.ts';
 import { pickOption } from './pick-option.ts';
 import { readInRun } from './situation.ts';
 
@@ -27,9 +29,9 @@ const PATTERN_ACTS = [
 ] as const;
 
 export function understandByCode(turn: Turn): CodeVerdict {
-  const { text } = turn.pass;
+  const text = turn.secretText ?? turn.pass.text;
   const reading = withPackPatterns(turn, readInRun(turn, text));
-  const picked = answerToClarification(turn, reading);
+  const picked = answerToClarification(turn, reading) ?? answerToPlan(turn, text, reading);
   if (picked) return { reading, understanding: picked, settled: true };
 
   const { acts, values, doubts, aside } = reading;
@@ -38,7 +40,7 @@ export function understandByCode(turn: Turn): CodeVerdict {
   const underway = isUnderway(turn.run);
   if (whole && (underway || offers)) {
     const others = aside ? otherIntents(turn, classify(turn, aside)) : undefined;
-    const request = others && requestFor(aside, others);
+    const request = others && requestFor(withoutCodes(turn, aside), others);
     const understanding = { understood: true, certain: true, acts, values, doubts, request };
     return { reading, understanding, settled: !others || others.length === 1 };
   }
@@ -52,7 +54,7 @@ export function understandByCode(turn: Turn): CodeVerdict {
       understood: true,
       certain: false,
       acts: tone,
-      request: requestFor(text, others),
+      request: requestFor(withoutCodes(turn, text), others),
     };
     const mayAnswer =
       underway && (offers || acts.includes('affirm') || acts.includes('edit') || rows.length > others.length);

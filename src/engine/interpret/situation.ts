@@ -1,3 +1,4 @@
+import { shownValues } from '../choices/offers.ts';
 import type { Turn } from '../turn.ts';
 import { readMessage } from '../understanding/read-message.ts';
 import type { Reading, Situation } from '../understanding/reading.ts';
@@ -9,11 +10,22 @@ export function readInRun(turn: Turn, text: string, opening = false): Reading {
     ...(opening
       ? { awaiting: 'nothing' as const, asked: [], question: '' }
       : { awaiting: awaiting === 'result' ? 'nothing' : awaiting, asked, question }),
-    values: slots,
+    values: turn.plan?.choosing.size ? shownValues(turn) : slots,
     opening,
     now: turn.input.now,
     timeZone: turn.timeZone,
-    locale: turn.message.locale,
+    locale: turn.state.locale,
   };
-  return readMessage(text, turn.form, situation, turn.config.lexicon);
+  const reading = readMessage(text, turn.form, situation, turn.config.lexicon);
+  // A value that fits several slots is for the one among them that the confirmation shows.
+  const [doubt] = reading.doubts;
+  const { named = [] } = (awaiting === 'confirmation' && turn.run.confirmations.at(-1)) || {};
+  const shown = doubt?.kind === 'unplaced' ? doubt.slots.filter((slot) => named.includes(slot)) : [];
+  if (shown.length !== 1) return reading;
+  return readMessage(
+    text,
+    turn.form,
+    { ...situation, awaiting: 'change', asked: shown },
+    turn.config.lexicon,
+  );
 }

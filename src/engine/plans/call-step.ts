@@ -1,13 +1,12 @@
-import { changeState } from '../flow-runs.ts';
 import type { CallStep, Plan, Ruling } from '../plan.ts';
-import { clearSlots } from '../slots.ts';
 import type { Turn } from '../turn.ts';
 import { templateScope } from '../view.ts';
 import { callInChain } from './chain-call.ts';
 import { beginUndo } from './compensation.ts';
-import { faulted, type Ending } from './ending.ts';
+import { faulted, type Ending, type StepEnding } from './ending.ts';
 import { callbackLocals, lateResult } from './late-answer.ts';
 import { planCall } from './plan-call.ts';
+import { forgetCall, stopAt } from './rulings.ts';
 
 /** Makes the calls side by side, and then judges them in the order written. `trail` has the tools called so far. */
 export async function runCalls(
@@ -15,12 +14,14 @@ export async function runCalls(
   plan: Plan,
   steps: CallStep[],
   trail: string[],
-): Promise<Ending | undefined> {
+): Promise<StepEnding | undefined> {
   const disabled = steps.find(({ tool }) => !turn.config.toolByCode.has(tool));
   if (disabled) return faulted('UNKNOWN_TOOL', `The plan names ${disabled.tool}, which is disabled.`);
   const calls = steps.map((step) => {
     const tool = turn.config.toolByCode.get(step.tool)!;
-    return { tool, call: planCall(turn, step.name, tool, step, callbackLocals(turn, step)) };
+    const call = planCall(turn, step.name, tool, step, callbackLocals(turn, step));
+    if (step.transient) call.transient = true;
+    return { tool, call };
   });
   const faults = await Promise.all(
     calls.map(({ tool, call }) => callInChain(turn, tool, call, trail.at(-1))),
@@ -34,7 +35,7 @@ export async function runCalls(
   return undefined;
 }
 
-function judgeResult(turn: Turn, plan: Plan, step: CallStep): Ending | undefined {
+function judgeResult(turn: Turn, plan: Plan, step: CallStep): StepEnding | undefined {
   const scope = templateScope(turn);
   const standing = step.wait ? lateResult(turn, step, step.wait.ms) : 'answered';
   if (standing === 'waiting') return { kind: 'waiting', text: step.wait!.waiting.render(scope) };
@@ -44,7 +45,7 @@ function judgeResult(turn: Turn, plan: Plan, step: CallStep): Ending | undefined
   return stop && refuse(turn, plan, step, stop);
 }
 
-function judgeFault(turn: Turn, plan: Plan, step: CallStep, ending: Ending): Ending {
+function judgeFault(turn: Turn, plan: Plan, step: CallStep, ending: Ending): StepEnding {
   if (ending.kind !== 'faulted' || ending.fault.kind !== 'failed') return ending;
   const { status, final } = ending.fault.error;
   const stop = step.stops.find(({ statuses }) => statuses.includes(status ?? 0));
@@ -56,26 +57,14 @@ function judgeFault(turn: Turn, plan: Plan, step: CallStep, ending: Ending): End
 }
 
 /** A "no" that ends the plan undoes the writes before it. One that asks again leaves them. */
-function refuse(turn: Turn, plan: Plan, step: CallStep, stop: Ruling): Ending {
+function refuse(turn: Turn, plan: Plan, step: CallStep, stop: Ruling): StepEnding {
   const text = stop.answer.render(templateScope(turn));
-  const undoes =
-    stop.clear.length === 0 && beginUndo(turn, plan, { text, state: stop.state, refused: step.name });
-  return undoes ? { kind: 'stopped', answer: text } : stopAt(turn, stop);
-}
-
-export function stopAt(turn: Turn, { answer: template, clear, state }: Ruling): Ending {
-  const { run } = turn;
-  const answer = template.render(templateScope(turn));
-  delete run.stalled;
-  clearSlots(turn, clear);
-  if (clear.length > 0) {
-    turn.notices.push(answer);
-    // The same values, confirmed afresh, are then a new request with a key of its own.
-    run.confirmations = run.confirmations.filter(({ acceptedTurn }) => acceptedTurn !== null);
+  if (stop.clear.length === 0 && beginUndo(turn, plan, { text, state: stop.state, refused: step.name })) {
+    return { kind: 'stopped', answer: text };
   }
-  if (state) changeState(turn, state);
-  // With no state to go to, the rules would take the stop for the end of the plan.
-  return state || clear.length > 0
-    ? { kind: 'stopped', answer }
-    : { kind: 'abandoned', status: 'STOPPED', text: answer };
+  const ending = stopAt(turn, stop);
+  // A write that was turned down did nothing, so it may be made again with other values.
+  if (turn.config.toolByCode.get(step.tool)!.safety !== 'read' && stop.clear.length > 0)
+    forgetCall(turn, step.name);
+  return ending;
 }

@@ -1,5 +1,5 @@
 /** Undoing a plan's writes, latest first, when it cannot be finished. */
-import { changeState, describeCalls } from '../flow-runs.ts';
+import { changeState, describeCalls, finishedWrites } from '../flow-runs.ts';
 import type { CallStep, Plan } from '../plan.ts';
 import type { Undoing } from '../state.ts';
 import type { Turn } from '../turn.ts';
@@ -38,7 +38,7 @@ export async function undoWrites(turn: Turn, plan: Plan, undoing: Undoing): Prom
   turn.audit('COMPENSATION_FINISHED', { undone: undoing.undone });
   const done = describeCalls(
     turn,
-    run.observations.filter(({ write, step }) => write && step !== undoing.refused),
+    finishedWrites(run).filter(({ step }) => step !== undoing.refused),
   );
   const parts = [
     undoing.text,

@@ -5,11 +5,18 @@ export type Ending =
   | { kind: 'answered'; answer: string }
   /** A business "no". */
   | { kind: 'stopped'; answer: string }
+  /** The plan has halted at a question, which the state's response asks. */
+  | { kind: 'asking' }
+  /** Another flow has taken the run's place. */
+  | { kind: 'handedOver' }
   /** A tool will answer later. */
   | { kind: 'waiting'; text: string }
   /** The run ends here, unfinished, and no rule has a say. */
   | { kind: 'abandoned'; status: 'STOPPED' | 'COMPENSATED'; text: string }
   | { kind: 'faulted'; status: FaultStatus; fault: CallFault; progressText?: string };
+
+/** `again`: a stop has cleared values, and the plan is to be walked from its start. */
+export type StepEnding = Ending | { kind: 'again'; ruling: object; answer: string };
 
 export type FaultStatus =
   | 'TOOL_ERROR'

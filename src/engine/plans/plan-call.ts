@@ -1,7 +1,10 @@
 import type { Tool } from '../config.ts';
 import { UnusableValue } from '../expressions/expression.ts';
+import { printed } from '../expressions/scope.ts';
 import type { JsonObject } from '../json.ts';
 import type { ToolUse } from '../plan.ts';
+import { MASK } from '../mask.ts';
+import { isSecret, reveal } from '../secrets.ts';
 import type { Call } from '../state.ts';
 import type { Turn } from '../turn.ts';
 import { templateScope } from '../view.ts';
@@ -14,20 +17,26 @@ export function planCall(turn: Turn, step: string, tool: Tool, use: ToolUse, loc
   const named = { kind: 'tool' as const, name: tool.code, step, as: step };
   if (!use.args)
     return { ...named, args: withSlots(turn, tool, {}, true), uses: Object.keys(turn.run.slots) };
-  const scope = templateScope(turn, locals);
-  const args = use.args.flatMap(([key, expression]) => {
-    const value = expression.evaluate(scope);
-    if (value === undefined) throw new UnusableValue(`Nothing provides ${expression.source}.`, []);
-    return value === null ? [] : [[key, value] as const];
-  });
-  return {
-    ...named,
-    args: Object.fromEntries(args),
-    uses: slotsBehind(
-      turn,
-      use.args.flatMap(([, { paths }]) => paths),
-    ),
+  const argsWith = (secrets: JsonObject): JsonObject => {
+    const scope = templateScope(turn, { ...locals, ...secrets });
+    const entries = use.args!.flatMap(([key, expression]) => {
+      const value = expression.evaluate(scope);
+      if (value === undefined) throw new UnusableValue(`Nothing provides ${expression.source}.`, []);
+      return value === null ? [] : [[key, value] as const];
+    });
+    return Object.fromEntries(entries);
   };
+  const paths = use.args.flatMap(([, value]) => value.paths);
+  const secrets = paths.map(([root]) => root!).filter((name) => isSecret(turn, name));
+  const masks = Object.fromEntries(secrets.map((name) => [name, MASK]));
+  const call = {
+    ...named,
+    args: argsWith(masks),
+    uses: slotsBehind(turn, paths).filter((name) => !secrets.includes(name)),
+  };
+  if (secrets.length > 0)
+    reveal(call, argsWith({ ...masks, ...turn.secrets }), Object.values(turn.secrets).map(printed));
+  return call;
 }
 
 /** The slots from which these paths take their values, directly or through results. */
@@ -37,7 +46,7 @@ export function slotsBehind({ run }: Turn, paths: string[][]): string[] {
     .flatMap((root) =>
       root === undefined
         ? Object.keys(run.slots)
-        : (run.observations.find(({ as }) => as === root)?.uses ?? [root]),
+        : (run.observations.find(({ as }) => as === root)?.uses ?? [root, ...(run.chosenFrom?.[root] ?? [])]),
     );
   return [...new Set(slots)];
 }

@@ -1,7 +1,11 @@
 /** The current run's part of the reply, and what the run then waits for. */
+import { withListing } from '../choices/listing.ts';
+import { isSecret } from '../secrets.ts';
+import { forLocale } from '../templates/localized.ts';
 import type { Response } from '../config.ts';
 import {
   acceptedConfirmation,
+  addedUnshown,
   asksForConfirmation,
   doubtConfirmation,
   offerConfirmation,
@@ -10,7 +14,7 @@ import type { Payload } from '../extensions.ts';
 import { endRun } from '../flow-runs.ts';
 import { storableText } from '../json.ts';
 import type { Repair } from '../pass.ts';
-import { labelsOf } from '../slots.ts';
+import { labelsOf, slotSummary } from '../slots.ts';
 import type { FlowRun } from '../state.ts';
 import { fetchContainers } from '../steps/container-data.ts';
 import { noteLifecycle } from '../steps/pending-action.ts';
@@ -22,7 +26,7 @@ import { renderResponse, type Rendered } from './render-response.ts';
 
 export async function answerRun(turn: Turn, derive = true): Promise<Payload> {
   const { run, pass } = turn;
-  const [row] = turn.config.responses.inForce(run);
+  const row = responseFor(turn);
   const moved = run.state !== pass.startState || pass.slotsChanged;
   if (pass.apology && !moved) turn.notices.push(pass.apology);
   // Rules that took the run away from a failure have dealt with it, unless the new state offers the retry.
@@ -35,6 +39,7 @@ export async function answerRun(turn: Turn, derive = true): Promise<Payload> {
     if (!turn.interaction.allows.includes('retry')) delete run.stalled;
   }
 
+  Object.assign(run, { askedAt: turn.input.now, dormant: undefined });
   const repair = repairFor(turn, row, moved);
   if (repair) {
     doubtConfirmation(run);
@@ -68,11 +73,19 @@ export async function answerRun(turn: Turn, derive = true): Promise<Payload> {
       throw error;
     },
   );
+  const unshown = confirms && payload.type === 'TEXT' ? addedUnshown(turn, templates) : [];
+  if (unshown.length > 0) payload.value += ` ${turn.say('summary', { values: slotSummary(turn, unshown) })}`;
   if (confirms) offerConfirmation(turn, templates);
   if (confirms && (moved || !wasConfirming)) noteLifecycle(turn, 'OPEN');
   waitFor(run, awaiting, awaiting === 'slots' ? askedIn(turn, payload.value) : [], payload.value);
   pass.response = row;
-  return payload;
+  return withListing(turn, payload);
+}
+
+/** Within the most specific scope that has a row, the one for the user's locale. */
+function responseFor({ config, run, state }: Turn): Response | undefined {
+  const [first] = config.responses.inForce(run);
+  return first && forLocale(config.responses.at(first.intent, first.state), state.locale);
 }
 
 /** The run may have come to its state late in the turn, or by a way that left out the earlier steps. */
@@ -100,7 +113,7 @@ function repairFor(turn: Turn, row: Response | undefined, moved: boolean): Repai
         : run.awaiting === 'result'
           ? pass.signals.mcp_status !== 'ANSWER'
           : run.awaiting === 'change' && !pass.understanding.understood;
-    return stands && !moved && run.question
+    return stands && !moved && run.question && pass.signals.mcp_status !== 'ASKING'
       ? { text: run.question, awaiting: run.awaiting, asked: run.asked }
       : undefined;
   }
@@ -126,7 +139,7 @@ function movedOn({ run, pass }: Turn, repair: Repair): boolean {
 
 function awaitingIn(turn: Turn): FlowRun['awaiting'] {
   const { run } = turn;
-  if (run.stalled) return 'retry';
+  if (run.stalled && !turn.missing.some((name) => isSecret(turn, name))) return 'retry';
   if (turn.interaction.mode === 'FINAL') return 'nothing';
   if (turn.missing.length > 0) return 'slots';
   const answered =
@@ -137,6 +150,7 @@ function awaitingIn(turn: Turn): FlowRun['awaiting'] {
 /** The missing slots that the question names, in its order; all of them if it names none. */
 function askedIn(turn: Turn, question: string): string[] {
   const { missing } = turn;
+  if (turn.run.collecting) return missing;
   const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
   const [text, labels] = [letters(question), labelsOf(turn, missing)];
   const places = missing.map((name, index) =>

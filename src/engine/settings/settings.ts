@@ -94,6 +94,8 @@ export const SETTINGS = {
   'McpPlanner.USER_PROMPT': template(prompts.PLANNER_USER),
 
   'turnkeep.confirmation.ttl-minutes': number(30, -1, MINUTES_IN_A_YEAR),
+  'turnkeep.flow.idle-hours': number(24, -1, 100_000),
+  'turnkeep.choices.page-size': number(10, 2, 100),
   'turnkeep.input-params': list<string>([], String),
   'turnkeep.time-zone': text(
     'UTC',

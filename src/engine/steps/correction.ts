@@ -1,3 +1,5 @@
+import { turnPage } from '../choices/listing.ts';
+import { resend } from '../plans/collect-step.ts';
 import { acceptConfirmation } from '../confirmation.ts';
 import { isUnderway } from '../flow-runs.ts';
 import {
@@ -32,6 +34,8 @@ export const correction: Step = {
       pass.repair = { text, awaiting: 'retry' };
       return RESPOND_NOW;
     }
+    if (pass.understanding.wants === 'more') return turnPage(turn);
+    if (pass.understanding.wants === 'resend') return resend(turn);
     if (act === 'RESET') return await restartRun(turn);
     if (pass.has('cancel') && !pass.offersValues) return cancelRun(turn);
     if (pass.offersValues) return act === 'ANSWER' ? route(turn, 'HANDLE_AS_ANSWER') : await correct(turn);
@@ -67,14 +71,15 @@ async function correct(turn: Turn): Promise<StepOutcome> {
   pass.signals.correction_applied = changed.length > 0;
   pass.signals.correction_target_field = changed.join(',') || null;
   for (const field of changed) {
-    const details = { routingDecision: 'APPLY_CORRECTION', field, value: run.slots[field]! };
+    const details = { routingDecision: 'APPLY_CORRECTION', field, value: run.slots[field] ?? null };
     turn.audit('CORRECTION_STEP_CORRECTION_PATCH_APPLIED', details, {
       determinant: 'CORRECTION_PATCH_APPLIED',
     });
   }
   // A confirmation shows the new value. A question about other slots does not.
-  if (changed.length > 0 && turn.missing.length > 0)
-    turn.notice('updated', { values: slotSummary(turn, changed) });
+  const filled = changed.filter((name) => Object.hasOwn(run.slots, name));
+  if (filled.length > 0 && turn.missing.length > 0)
+    turn.notice('updated', { values: slotSummary(turn, filled) });
   route(turn, 'APPLY_CORRECTION');
 }
 

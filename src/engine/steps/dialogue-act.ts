@@ -27,7 +27,11 @@ export const dialogueAct: Step = {
 
     const mode = settings['convengine.flow.dialogue-act.resolute'];
     const unsure = signals.dialogue_act_confidence < settings['convengine.flow.dialogue-act.llm-threshold'];
-    const worthAsking = turn.input.hasModel && pass.text.trim() !== '';
+    const worthAsking =
+      turn.input.hasModel &&
+      pass.text.trim() !== '' &&
+      turn.secretText === undefined &&
+      turn.message.choiceId === undefined;
     if (worthAsking && (mode === 'LLM_ONLY' || (mode === 'REGEX_THEN_LLM' && unsure))) {
       const model = await readByModel(turn, 'understand');
       signals.dialogue_act_source = 'REGEX_FALLBACK';

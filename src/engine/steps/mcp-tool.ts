@@ -6,7 +6,7 @@ import { runPlan } from '../plans/declared-plan.ts';
 import type { Ending } from '../plans/ending.ts';
 import { runPlanner } from '../plans/model-planner.ts';
 import { runRules } from '../rules/run-rules.ts';
-import { RESPOND_NOW, type Step, type StepOutcome } from '../step.ts';
+import { goTo, RESPOND_NOW, type Step, type StepOutcome } from '../step.ts';
 import type { Turn } from '../turn.ts';
 
 /** Runs the state's chain of tools: by its declared plan if it has one, and otherwise by the model planner. */
@@ -24,7 +24,8 @@ export const mcpTool: Step = {
     if (closed) return skip(turn, closed);
 
     const ending = planner?.plan ? await runPlan(turn, planner.plan) : await runPlanner(turn, planner, tools);
-    return conclude(turn, ending) ?? (await runRules(turn, 'POST_AGENT_MCP'));
+    const outcome = conclude(turn, ending);
+    return outcome || ending.kind === 'asking' ? outcome : await runRules(turn, 'POST_AGENT_MCP');
   },
 };
 
@@ -34,6 +35,12 @@ function closedGate(turn: Turn, planner: Planner | undefined, tools: Tool[]): st
   if (!planner?.plan && tools.length === 0) return 'NO_TOOLS_FOR_SCOPE';
   if (pass.signals.skip_tool_execution || pass.failed) return 'SKIPPED_BY_GUARDRAIL';
   if (run.undoing && !run.stalled) return undefined;
+  if (planner?.plan?.leads) {
+    const asked = routing === 'RETRY_IN_PLACE' || Object.keys(turn.secrets).length > 0;
+    // Even where the reply is the engine's own question, the run must come to the state that its values imply.
+    const unchanged = pass.repair && !pass.slotsChanged && !pass.opening;
+    return unchanged || (run.stalled && !asked) ? 'SKIPPED_DIALOGUE_ACT' : undefined;
+  }
   if (turn.missing.length > 0) return 'SKIPPED_SCHEMA_INCOMPLETE';
   if (routing === 'PROCEED_CONFIRMED' || routing === 'RETRY_IN_PLACE') return undefined;
   // After a failure, the tools run again only when the user asks.
@@ -57,6 +64,12 @@ function skip(turn: Turn, status: string): void {
 
 function conclude(turn: Turn, ending: Ending): StepOutcome {
   const { pass, run } = turn;
+  if (ending.kind === 'handedOver') return goTo('AddContainerDataStep');
+  if (ending.kind === 'asking') {
+    if (run.stalled?.outcome !== 'unknown') delete run.stalled;
+    pass.signals.mcp_status = 'ASKING';
+    return;
+  }
   if (ending.kind === 'waiting' || ending.kind === 'abandoned') {
     const waiting = ending.kind === 'waiting';
     const status = waiting ? 'WAITING' : ending.status;
@@ -74,6 +87,7 @@ function conclude(turn: Turn, ending: Ending): StepOutcome {
   if (ending.kind !== 'faulted') {
     const { answer, kind } = ending;
     delete run.stalled;
+    if (turn.plan?.leads) pass.repair = undefined;
     Object.assign(pass.signals, { mcp_status: 'ANSWER', mcp_action: 'ANSWER', mcp_final_answer: answer });
     pass.mcp.finalAnswer = answer;
     pass.mcp.lifecycle = lifecycle(turn, {

@@ -8,7 +8,8 @@ export const policyEnforcement: Step = {
   run(turn) {
     const { policies } = turn.active;
     if (policies.length === 0) return;
-    const texts = [...new Set([turn.message.text, sanitized(turn.message.text)])];
+    const { text } = turn.input.message;
+    const texts = [...new Set([text, sanitized(text)])];
     const policy = policies.find(({ matches }) => texts.some(matches));
     if (!policy) return;
     turn.audit('POLICY_BLOCK', { policyId: policy.id, ruleType: policy.type, pattern: policy.pattern });

@@ -13,7 +13,7 @@ const RESET_COMMAND = /^\s*\/?(reset|restart)\s*$/i;
 export const resetConversation: Step = {
   name: 'ResetConversationStep',
   run(turn) {
-    const { reset, inputParams = {}, text } = turn.message;
+    const { reset, inputParams = {}, text } = turn.input.message;
     const key = reset
       ? 'reset'
       : RESET_KEYS.find((name) => /^(true|1|yes)$/i.test(printed(inputParams[name])));
@@ -42,7 +42,8 @@ function wipe(turn: Turn, reason: string): void {
   if (unfinished.length > 0 && turn.run.awaiting !== 'nothing') {
     turn.notice('alreadyDone', { done: describeCalls(turn, unfinished) });
   }
-  turn.state = newConversation(turn.active.version, turn.number - 1);
+  const { locale, timeZone } = turn.state;
+  turn.state = { ...newConversation(turn.active.version, turn.number - 1), locale, timeZone };
   turn.config = turn.active;
   turn.interrupted = undefined;
   turn.audit('CONVERSATION_RESET', { reason, context: contextOf(turn) });

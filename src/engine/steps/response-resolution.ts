@@ -6,6 +6,7 @@ import { answerRun } from '../respond/answer-run.ts';
 import { goTo, type Step } from '../step.ts';
 import { TurnError } from '../turn-error.ts';
 import type { Turn } from '../turn.ts';
+import { offerToResume } from './idle-run.ts';
 import { passFor } from './intent-resolution.ts';
 
 /** Answers the current run. If that needs nothing more from the user, the run that it interrupted goes on. */
@@ -49,6 +50,7 @@ async function returnToEarlierRun(turn: Turn, answer: Payload): Promise<Payload>
   }
   const said = turn.notices.length;
   turn.notices.push(answer.value);
+  if (run.dormant) return { type: 'TEXT', value: offerToResume(turn) };
   if (!sameTurn) turn.notice('resuming');
   try {
     return sameTurn?.question ?? (await answerRun(turn, false));

@@ -8,6 +8,8 @@ import { storeValues } from '../slots.ts';
 import type { Step } from '../step.ts';
 import type { Turn } from '../turn.ts';
 
+const OPENING_CHARACTERS = 500;
+
 type Offer = Pick<Understanding, 'values' | 'doubts'>;
 
 /** Fills the slots of the schema in force, from the message and from the caller's `inputParams`. */
@@ -57,6 +59,11 @@ export const autoAdvance: Step = {
 
 async function readOpening(turn: Turn): Promise<Offer> {
   const reading = readInRun(turn, turn.pass.text, true);
+  if (turn.plan?.choosing.size) {
+    turn.run.opening = { text: turn.pass.text.slice(0, OPENING_CHARACTERS).toWellFormed(), tried: [] };
+    // Words that are left over are looked up among the choices, once those have been read.
+    if (!/\d/.test(reading.unread)) reading.unread = '';
+  }
   const mode = turn.settings['convengine.flow.dialogue-act.resolute'];
   if (!turn.input.hasModel || mode === 'REGEX_ONLY' || (reading.unread === '' && mode !== 'LLM_ONLY'))
     return reading;
@@ -75,6 +82,8 @@ function fromCaller(turn: Turn): Offer {
   const given: JsonObject = { ...turn.state.params, ...turn.params, ...turn.run.params };
   const offer: Offer = { values: {}, doubts: [] };
   for (const { name, accept } of turn.form?.slots ?? []) {
+    // A value that the plan has refused is asked of the user, and not sent in again.
+    if (turn.run.refusals?.[name] && !submitted) continue;
     if (!Object.hasOwn(given, name) || printed(given[name]).trim() === '') continue;
     if (Object.hasOwn(turn.run.slots, name) && !(submitted && Object.hasOwn(turn.params, name))) continue;
     const verdict = accept(given[name]!);

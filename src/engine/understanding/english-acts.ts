@@ -127,4 +127,11 @@ export const ACT_WORDS = {
   wishful: `want, wanted, need, needed, wish, been, too, please`,
   whole: `all, everything, in total`,
   challenge: `why`,
+  picking: `ending, ends, ended, ending|ends in|with, one, pick, choose, select, go with|for, called, named, digits`,
+  position: `number, option, choice, item, no, #`,
+  lastOne: `last, final, bottom`,
+  more: `more, next, others, show more, more options|choices, next page, the rest, something else, none of these|those`,
+  resend: `resend, re send, send it|that again, send again, send another, send me another, another|new code,
+    send a new one|code, send me a new one|code, didnt get|receive it, didnt get|receive a|the|any code,
+    did not get|receive it, did not get|receive a|the|any code, never got|received it, no code, nothing arrived|came`,
 } as const;

@@ -175,6 +175,7 @@ export function compileSlot(
   const kind = kindOf(schema, types, hint, counted ? unit : undefined);
   const choices = choicesOf(schema);
   const expected = describe(schema, kind, types);
+  const decimals = schema['x-decimals'];
   const direction = schema['x-direction'];
   if (direction !== undefined && direction !== 'past' && direction !== 'future') {
     throw new Error('x-direction must be past or future');
@@ -187,6 +188,9 @@ export function compileSlot(
     if (problem && kind === 'structure') return { ok: false, expected: `complete and valid (${problem})` };
     if (problem && types.includes('integer') && !Number.isInteger(value) && expected !== 'a whole number') {
       return { ok: false, expected: choices.length ? expected : `a whole number, ${expected}` };
+    }
+    if (!problem && typeof decimals === 'number' && Number(Number(value).toFixed(decimals)) !== value) {
+      return { ok: false, expected: `given with at most ${decimals} decimal places` };
     }
     const shape = schema.pattern === undefined ? SHAPES[kind] : undefined;
     return problem || shape?.test(String(value)) === false ? { ok: false, expected } : { ok: true, value };

@@ -1,0 +1,32 @@
+/** Which choices are on display. Each keeps its number, whichever page or tie it is shown in. */
+import type { Payload } from '../extensions.ts';
+import type { Turn } from '../turn.ts';
+import { offersOfSlot, type Offer } from './offers.ts';
+
+export function listedOffers(turn: Turn): { slot: string; shown: Offer[]; more: boolean } | undefined {
+  const { listing, asked } = turn.run;
+  if (!listing || !asked.includes(listing.slot)) return undefined;
+  const { slot, among, from } = listing;
+  const tied = among && new Set(among);
+  const offers = offersOfSlot(turn, slot).filter(({ id }) => tied?.has(id) ?? true);
+  const next = from + turn.settings['turnkeep.choices.page-size'];
+  return { slot, shown: offers.slice(from, next), more: next < offers.length };
+}
+
+/** After the last page comes the first of the whole list. */
+export function turnPage(turn: Turn): void {
+  const { slot, shown, more } = listedOffers(turn)!;
+  if (more) turn.run.listing!.from += shown.length;
+  else turn.run.listing = { slot, among: null, from: 0 };
+}
+
+/** Numbered lines, for channels that have no buttons. */
+export function withListing(turn: Turn, payload: Payload): Payload {
+  const listed = payload.type === 'TEXT' ? listedOffers(turn) : undefined;
+  if (!listed) return payload;
+  const lines = listed.shown.map(({ number, label }) => `${number}. ${label}`);
+  return {
+    ...payload,
+    value: [payload.value, ...lines, ...(listed.more ? [turn.say('moreChoices')] : [])].join('\n'),
+  };
+}

@@ -1,0 +1,104 @@
+import { offersFor, type Offer } from '../choices/offers.ts';
+import { mentioned } from '../choices/pick.ts';
+import { offersWished } from '../choices/wishes.ts';
+import { UnusableValue } from '../expressions/expression.ts';
+import { member, printed } from '../expressions/scope.ts';
+import { changeState } from '../flow-runs.ts';
+import type { ChoiceStep, CollectStep, Plan } from '../plan.ts';
+import { clearSlots, frozenSlots } from '../slots.ts';
+import type { Turn } from '../turn.ts';
+import type { StepEnding } from './ending.ts';
+import { slotsBehind } from './plan-call.ts';
+import { forgetCall, stopAt } from './rulings.ts';
+
+/** Halts the plan until the step's slots are filled. */
+export function collect(turn: Turn, plan: Plan, step: CollectStep): StepEnding | undefined {
+  const { run } = turn;
+  const { slots, optional, attempts } = step;
+  const ending = step.choices && choose(turn, step as ChoiceStep);
+  if (ending) return ending;
+  const open = turn.unfilled(slots).filter((slot) => !wasUsed(turn, plan, slot));
+  if (open.length === 0) return undefined;
+  if (attempts && open.some((slot) => (run.refusals?.[slot] ?? 0) >= attempts.max)) {
+    turn.notices.length = 0;
+    return stopAt(turn, attempts.then);
+  }
+  run.collecting = { slots: open, optional };
+  changeState(turn, step.state);
+  return { kind: 'asking' };
+}
+
+/** Has the plan send the value again, if the step allows it. */
+export function resend(turn: Turn): void {
+  const { run } = turn;
+  const allowed = turn.plan?.resendable.get(run.asked[0]!);
+  const count = (allowed && run.resends?.[allowed.step]) || 0;
+  if (!allowed || count >= allowed.max) return turn.notice('noMoreResends');
+  run.resends = { ...run.resends, [allowed.step]: count + 1 };
+  forgetCall(turn, allowed.step);
+  turn.pass.resent = true;
+}
+
+/** A secret is gone after its turn, and is asked for again only if a call still needs it. */
+function wasUsed({ run, config }: Turn, plan: Plan, slot: string): boolean {
+  const users = plan.calls.filter(({ secrets }) => secrets.includes(slot));
+  // A `once` write that may have been sent is never sent again, so finding out about it takes no secret.
+  const made = users.filter(
+    ({ name, tool }) =>
+      run.observations.some(({ step }) => step === name) ||
+      (run.stalled?.outcome === 'unknown' &&
+        run.stalled.call?.step === name &&
+        config.toolByCode.get(tool)?.safety === 'once'),
+  );
+  return (
+    made.length > 0 &&
+    users.every((call) => made.includes(call) || (call.when && run.stalled?.call?.step !== call.name))
+  );
+}
+
+/** Fills the slot if just one offer fits what the user has said, and otherwise sets out the list to show. */
+function choose(turn: Turn, { slots: [slot = ''], choices, optional }: ChoiceStep): StepEnding | undefined {
+  const { run } = turn;
+  if (frozenSlots(turn).includes(slot) || run.skipped.includes(slot)) return undefined;
+  const offers = offersFor(turn, choices);
+  const sources = choices.from.paths.map(([root]) => root!);
+  if (!offers) throw new UnusableValue(`${choices.from.source} is not a list.`, sources);
+  const take = ({ held }: Offer): undefined => {
+    run.slots[slot] = held;
+    run.chosenFrom = { ...run.chosenFrom, [slot]: slotsBehind(turn, choices.from.paths) };
+    if (run.listing?.slot === slot) delete run.listing;
+  };
+  if (Object.hasOwn(run.slots, slot)) {
+    const standing = offers.find(({ id }) => id === printed(member(run.slots[slot], 'value')));
+    if (standing) return take(standing);
+    clearSlots(turn, [slot]);
+    turn.notice('noLongerOffered');
+  }
+  if (offers.length === 0) {
+    if (optional && !choices.empty) return void run.skipped.push(slot);
+    return stopAt(
+      turn,
+      choices.empty ?? { answer: turn.config.wording.noChoices, state: undefined, clear: [] },
+    );
+  }
+
+  const wish = run.wishes?.[slot];
+  delete run.wishes?.[slot];
+  const fitting =
+    wish === undefined ? fromOpening(turn, slot, offers) : offersWished(turn, slot, wish, offers);
+  if (fitting.length === 1) return take(fitting[0]!);
+  const listing = run.listing?.slot === slot;
+  // The only choice needs no question, as the confirmation shows it; unless the user has asked for another.
+  if (offers.length === 1 && wish === undefined && !listing && !optional) return take(offers[0]!);
+  if (wish) turn.notice(fitting.length > 0 ? 'severalFit' : 'notOffered');
+  if (fitting.length > 0 || !listing)
+    run.listing = { slot, from: 0, among: fitting.length > 0 ? fitting.map(({ id }) => id) : null };
+  return undefined;
+}
+
+function fromOpening(turn: Turn, slot: string, offers: Offer[]): Offer[] {
+  const { opening } = turn.run;
+  if (!opening || opening.tried.includes(slot)) return [];
+  opening.tried.push(slot);
+  return mentioned(turn, opening.text, offers);
+}

@@ -1,0 +1,34 @@
+import { changeState } from '../flow-runs.ts';
+import type { Ruling } from '../plan.ts';
+import { isSecret } from '../secrets.ts';
+import { clearSlots } from '../slots.ts';
+import type { Turn } from '../turn.ts';
+import { templateScope } from '../view.ts';
+import type { StepEnding } from './ending.ts';
+
+export function stopAt(turn: Turn, ruling: Ruling): StepEnding {
+  const { run } = turn;
+  const { clear, state } = ruling;
+  const answer = ruling.answer.render(templateScope(turn));
+  const leads = turn.plan?.leads;
+  delete run.stalled;
+  clearSlots(turn, clear);
+  for (const name of clear) run.refusals = { ...run.refusals, [name]: (run.refusals?.[name] ?? 0) + 1 };
+  // A wrong code leaves the "yes" standing. Any other value, confirmed afresh, is a new request with its own key.
+  if (clear.some((name) => !isSecret(turn, name))) {
+    run.confirmations = run.confirmations.filter(({ acceptedTurn }) => acceptedTurn !== null);
+  }
+  if (clear.length > 0 && leads && !state) return { kind: 'again', ruling, answer };
+  if (clear.length > 0) turn.notices.push(answer);
+  if (state) changeState(turn, state);
+  // With no state to go to, the rules would take the stop for the end of the plan.
+  return state || clear.length > 0
+    ? { kind: 'stopped', answer }
+    : { kind: 'abandoned', status: 'STOPPED', text: answer };
+}
+
+/** The step is made again when the plan next comes to it, under a new key. */
+export function forgetCall({ run }: Turn, step: string): void {
+  run.observations = run.observations.filter((made) => made.step !== step);
+  run.rounds = { ...run.rounds, [step]: (run.rounds?.[step] ?? 0) + 1 };
+}

@@ -1,0 +1,35 @@
+import { beginRun } from '../flow-runs.ts';
+import type { JsonObject } from '../json.ts';
+import { Pass } from '../pass.ts';
+import type { StartStep } from '../plan.ts';
+import { runRules } from '../rules/run-rules.ts';
+import { storeValues } from '../slots.ts';
+import type { Turn } from '../turn.ts';
+import type { Doubt } from '../understanding/reading.ts';
+import { templateScope } from '../view.ts';
+import type { Ending } from './ending.ts';
+
+/** The new run gets the values named and nothing else: no part of the message, and no "yes". */
+export async function startFlow(turn: Turn, { intent, values }: StartStep): Promise<Ending> {
+  const scope = templateScope(turn);
+  const given = values.map(([slot, value]) => [slot, value.evaluate(scope) ?? null] as const);
+  const { sensitive } = turn.run;
+  turn.audit('FLOW_HANDED_OVER', { to: intent });
+  turn.pass = new Pass('');
+  turn.pass.understanding.understood = true;
+  const state = turn.active.classifiers.find((row) => row.intent === intent)?.state ?? 'IDLE';
+  beginRun(turn, { intent, state }).sensitive = sensitive;
+  await runRules(turn, 'POST_AGENT_INTENT');
+
+  const accepted: JsonObject = {};
+  const doubts: Doubt[] = [];
+  for (const [name, value] of given.filter(([, one]) => one !== null)) {
+    const verdict = turn.plan?.choosing.has(name)
+      ? { ok: true as const, value }
+      : turn.form?.slot(name)?.accept(value);
+    if (verdict?.ok) accepted[name] = verdict.value;
+    else if (verdict) doubts.push({ kind: 'invalid', slot: name, text: '', expected: verdict.expected });
+  }
+  await storeValues(turn, accepted, doubts);
+  return { kind: 'handedOver' };
+}

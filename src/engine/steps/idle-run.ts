@@ -1,0 +1,94 @@
+import { doubtConfirmation, reopenConfirmation } from '../confirmation.ts';
+import { finishedWrites, isUnderway } from '../flow-runs.ts';
+import { otherIntents } from '../interpret/by-code.ts';
+import { classify, foremost } from '../interpret/classify.ts';
+import { withoutCodes } from '../secrets.ts';
+import type { FlowRun } from '../state.ts';
+import { goTo, stop, type Step, type StepOutcome } from '../step.ts';
+import type { Turn } from '../turn.ts';
+import { readMessage } from '../understanding/read-message.ts';
+import type { Act } from '../understanding/reading.ts';
+
+/** A run that was left idle takes nothing from a message until the user has said that they want to go on. */
+export const idleRun: Step = {
+  name: 'IdleRunStep',
+  run(turn) {
+    const { run, pass } = turn;
+    for (const waiting of turn.state.stack.filter((one) => isStale(turn, one))) waiting.dormant = true;
+    if (!run.dormant && !isStale(turn, run)) return;
+    const text = turn.secretText ?? pass.text;
+    const acts = actsIn(turn, text);
+    if (acts.includes('restart')) return handOn(turn, 'restart');
+    if (acts.includes('cancel') || (run.dormant && acts.includes('negate'))) return handOn(turn, 'cancel');
+    if (acts.includes('resume') || (run.dormant && acts.includes('affirm'))) return resume(turn);
+
+    delete turn.state.clarification;
+    run.dormant = true;
+    const candidates = foremost(otherIntents(turn, classify(turn, text)));
+    if (candidates.length > 0) {
+      pass.understanding = {
+        ...pass.understanding,
+        understood: true,
+        request: { text: withoutCodes(turn, text), candidates, source: 'CLASSIFIER' },
+      };
+      return goTo('GuardrailStep');
+    }
+    return stop(turn, offerToResume(turn));
+  },
+};
+
+export function offerToResume(turn: Turn): string {
+  const { run, config } = turn;
+  doubtConfirmation(run);
+  turn.audit('FLOW_RESUME_OFFERED');
+  const intent = config.intents.get(run.intent);
+  return turn.say('offerResume', { flow: intent?.displayName ?? (intent?.description || run.intent) });
+}
+
+/** A run that waits for the outside, or for news of a write, is not waiting for the user to come back. */
+function isStale({ settings, input }: Turn, run: FlowRun): boolean {
+  const hours = settings['turnkeep.flow.idle-hours'];
+  if (!isUnderway(run) || run.awaiting === 'result' || run.undoing || run.stalled?.outcome === 'unknown')
+    return false;
+  return hours > 0 && input.now - (run.askedAt ?? input.now) >= hours * 3_600_000;
+}
+
+function actsIn(turn: Turn, text: string): Act[] {
+  const { input, timeZone, config } = turn;
+  const situation = {
+    awaiting: 'confirmation' as const,
+    asked: [],
+    question: '',
+    values: {},
+    opening: false,
+    now: input.now,
+    timeZone,
+  };
+  const { acts, unread } = readMessage(text, undefined, situation, config.lexicon);
+  return unread === '' ? acts : [];
+}
+
+function handOn({ pass }: Turn, act: 'restart' | 'cancel'): StepOutcome {
+  pass.understanding = { ...pass.understanding, understood: true, acts: [act] };
+  pass.signals.dialogue_act = act === 'restart' ? 'RESET' : 'NEGATE';
+  return goTo('CorrectionStep');
+}
+
+/** The open question is asked again. No "yes" from before the pause counts. */
+function resume(turn: Turn): StepOutcome {
+  turn.audit('FLOW_RESUMED');
+  turn.notice('resuming');
+  forgetReads(turn);
+  doubtConfirmation(turn.run);
+  turn.pass.understanding.understood = true;
+  return goTo(turn.plan?.leads ? 'McpToolStep' : 'ResponseResolutionStep');
+}
+
+/** Lists and quotes are read afresh, unless a write has already been made on them. */
+function forgetReads(turn: Turn): void {
+  const { run, plan } = turn;
+  if (!plan?.leads || finishedWrites(run).length > 0) return;
+  run.observations = run.observations.filter(({ write }) => write);
+  reopenConfirmation(turn);
+  delete run.stalled;
+}
