@@ -87,10 +87,11 @@ export async function runSettling(
   return row?.turn;
 }
 
-// The turn that made the claim loses its right to claim again, and its attempt the right to report a failure.
+// No turn before the event's may claim again, or the event would report on an attempt that is no longer the last.
+// The attempt that held the claim loses its right to report a failure.
 const BY_OPERATOR = settling({
   set: `status = $6, result = $7::json, error = $8::json, maybe_sent = false, claim_id = null,
-    closed_turn = greatest(closed_turn, turn)`,
+    closed_turn = (select accepted from ce_conversation where conversation_id = $1 for no key update)`,
   where: UNKNOWN,
   tells: 'true',
 });

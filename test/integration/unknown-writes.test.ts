@@ -1,5 +1,8 @@
 import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
+import { admit } from '../../src/client/admit.ts';
+import { listOutcomes, settleOutcome } from '../../src/client/outcomes.ts';
 import { startStack, type Stack } from '../support/stack.ts';
+import { until } from '../support/until.ts';
 
 let stack: Stack;
 beforeAll(async () => void (stack = await startStack()));
@@ -69,4 +72,31 @@ it('waits for the answer to a `once` write whose workflow was terminated', async
 
   expect((await chat.replyTo(yes)).state).toBe('COMPLETED');
   expect(submits()).toHaveLength(1);
+});
+
+it('does not let a message from before a settlement send the write again', async () => {
+  const chat = await confirmationWith({ safety: 'once', execution_timeout_ms: 1000 });
+  stack.bank.fail('applications', 503, 1);
+  await chat.say('yes');
+  // Accepted and not signalled, as when Temporal is down, so that it runs only after the settlement.
+  await admit(
+    stack.database,
+    { conversationId: chat.id, messageId: 'early', message: 'try again' },
+    'client',
+  );
+  const [{ writeKey }] = await listOutcomes(stack.database, { conversationId: chat.id });
+  stack.bank.hold('applications', 'after serving');
+  const { turn } = await settleOutcome(stack.database, {
+    conversationId: chat.id,
+    writeKey,
+    outcome: 'failed',
+  });
+
+  const sql = 'select reply from ce_inbox where conversation_id = $1 and turn = $2';
+  const told = await until(async () => (await stack.database.query<any>(sql, [chat.id, turn]))[0].reply);
+  expect(told.payload.value).toMatch(/did not go through.*try again/);
+  expect(stack.bank.applications).toEqual([]);
+  stack.bank.mend();
+  expect((await chat.say('try again')).state).toBe('COMPLETED');
+  expect(stack.bank.applications).toHaveLength(1);
 });

@@ -29,7 +29,10 @@ export const conversationEvent: Step = {
 function receives({ input }: Turn, run: FlowRun, event: ConversationEvent): boolean {
   if (event.kind === 'settled') {
     const { outcome, writeKey = event.writeKey, call } = run.stalled ?? {};
-    return outcome === 'unknown' && writeKey === event.writeKey && call?.name === event.tool;
+    // A message that was ahead of the event in the inbox may already have met the failure.
+    const awaited =
+      outcome === 'unknown' || (outcome === event.outcome && run.stalled?.writeKey !== undefined);
+    return awaited && writeKey === event.writeKey && call?.name === event.tool;
   }
   const wait = run.waits?.find((one) =>
     event.kind === 'timer'
