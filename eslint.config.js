@@ -14,7 +14,8 @@ const MAY_IMPORT = {
   activities: ['engine', 'store', 'client', 'workflows'],
   gateway: ['store', 'client', 'config-repo', 'workflows'],
   worker: ['store', 'client', 'config-repo', 'activities'],
-  cli: ['engine', 'store', 'model', 'config-repo', 'tools', 'client', 'gateway', 'worker'],
+  'pack-tests': ['engine', 'config-repo', 'tools', 'client'],
+  cli: ['engine', 'store', 'model', 'config-repo', 'tools', 'client', 'gateway', 'worker', 'pack-tests'],
 };
 
 const PACKAGES = {

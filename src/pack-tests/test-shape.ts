@@ -10,6 +10,7 @@ const oneOrList = <Item extends z.ZodType>(item: Item): z.ZodUnion<[Item, z.ZodA
 
 const answer = mapping({
   result: json.optional().describe('The call succeeds with this, as the flow sees it after any mapping.'),
+  raw: json.optional().describe("The service answers this, and the tool's result_mapping is applied."),
   status: z.int().min(300).max(599).optional().describe('The call fails with this HTTP status.'),
   fails: z
     .enum(['unsent', 'refused', 'unknown'])
@@ -19,9 +20,9 @@ const answer = mapping({
   message: text.optional().describe("The failure's message."),
   run: z.literal(true).optional().describe("Runs the pack's own task or handler, even a write."),
 }).refine(
-  ({ result, status, fails, run }) =>
-    [result, status ?? fails, run].filter((part) => part !== undefined).length === 1,
-  'needs exactly one of result, status (or fails) and run',
+  ({ result, raw, status, fails, run }) =>
+    [result, raw, status ?? fails, run].filter((part) => part !== undefined).length === 1,
+  'needs exactly one of result, raw, status (or fails) and run',
 );
 
 /** A list is given out in order, and its last answer is repeated. */
@@ -38,12 +39,19 @@ const textMatch = z.union([
     contains: oneOrList(text).optional(),
     lacks: oneOrList(text).optional(),
     matches: text.optional().describe('A regular expression.'),
-  }),
+  }).refine((given) => Object.values(given).flat().some(Boolean), 'needs contains, lacks or matches'),
 ]);
 
 const call = z.union([
   text,
-  mapping({ name: text, args: values.optional().describe('All of its arguments.') }),
+  mapping({
+    name: text,
+    args: values.optional().describe('All of its arguments.'),
+    slots: values.optional().describe('All the slots that a task is given.'),
+    http: text.optional().describe('The method, path and query, as in: GET /cards/7?full=true'),
+    body: json.optional().describe('The whole body of the HTTP request.'),
+    safety: z.enum(['read', 'idempotent', 'once']).optional(),
+  }),
 ]);
 
 const stage = z.union([
@@ -61,7 +69,9 @@ const inputs = {
   inReplyTo: z.int().min(0).nullable().optional().describe('The last turn that the user had seen.'),
   locale: text.optional(),
   timeZone: text.optional(),
-  callback: mapping({ wait: text, result: json.optional() }).optional().describe('A callback arrives.'),
+  callback: mapping({ wait: text, result: json.optional() })
+    .optional()
+    .describe('A callback arrives for the step named by wait.'),
   settle: mapping({ tool: text, outcome: z.enum(['succeeded', 'failed']), result: json.optional() })
     .optional()
     .describe('An operator settles an unknown write.'),
@@ -90,7 +100,7 @@ const expectations = {
   error: text.optional().describe('The turn fails with this code. Without it, a failed turn fails the test.'),
 };
 
-export const EXPECTATIONS = Object.keys(expectations) as (keyof typeof expectations)[];
+export const EXPECTATIONS = Object.keys(expectations) as Expectation[];
 
 const turn = mapping({ ...inputs, ...scripted, ...expectations });
 
@@ -113,4 +123,5 @@ export type ConversationTest = z.infer<typeof test>;
 export type TestTurn = z.infer<typeof turn>;
 export type Answer = z.infer<typeof answer>;
 export type Scripts = z.infer<typeof scripts>;
+export type Expectation = keyof typeof expectations;
 export type TextMatch = z.infer<typeof textMatch>;

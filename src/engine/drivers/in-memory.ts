@@ -16,6 +16,8 @@ export interface InMemoryOptions {
   hasModel?: boolean;
   extensions?: Extensions;
   conversationId?: string;
+  /** Random by default. A fixed one gives the same write keys on every run. */
+  nonce?: string;
   now?: () => number;
 }
 
@@ -28,10 +30,12 @@ export class InMemoryConversation {
   wakeAt: number | null = null;
   /** The active version. Assign another to publish it. */
   config: Config;
-  private readonly nonce = crypto.randomUUID();
+  private readonly nonce: string;
   private readonly versions = new Map<number, Config>();
   private readonly history: PastTurn[] = [];
   private digest: Digest | undefined;
+  /** The latest wait of each step. It is kept after its run ends, since a callback can come late. */
+  private readonly waits = new Map<string, string>();
   private readonly writes = new Map<string, { name: string; outcome: Outcome }>();
 
   private readonly archive: Archive = {
@@ -43,6 +47,7 @@ export class InMemoryConversation {
 
   constructor(private readonly options: InMemoryOptions) {
     this.config = options.config;
+    this.nonce = options.nonce ?? crypto.randomUUID();
   }
 
   /** The sender has seen every reply so far, unless `seenTurn` says otherwise. */
@@ -76,6 +81,8 @@ export class InMemoryConversation {
     );
     this.state = result.state;
     this.wakeAt = result.wakeAt;
+    for (const { waits = [] } of [...result.state.stack, result.state.run])
+      for (const { step, id } of waits) this.waits.set(step, id);
     if (result.reply.success && result.status === 'RUNNING') {
       this.history.push({
         turn: number,
@@ -101,6 +108,14 @@ export class InMemoryConversation {
     if (!writeKey || !write) throw new Error(`No write of ${tool} is unknown.`);
     write.outcome = outcome;
     return this.send('', { event: { kind: 'settled', writeKey, tool, outcome: outcome.kind } });
+  }
+
+  /** Answers the wait of the step with this name, or the wait with this id, and gives the turn that follows. */
+  callback(step: string, result: Json): Promise<Reply & { log: TurnLog }> {
+    const wait = this.waits.get(step) ?? [...this.waits.values()].find((id) => id === step);
+    const steps = [...this.waits.keys()].join(', ') || 'none';
+    if (!wait) throw new Error(`No step named ${step} has waited for a callback. Those that have: ${steps}.`);
+    return this.send('', { event: { kind: 'callback', wait, result } });
   }
 
   private turnsAfter(number: number): PastTurn[] {
