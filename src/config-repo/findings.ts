@@ -52,3 +52,14 @@ export function suggest(given: string, known: readonly string[]): string {
   }
   return known.length <= 24 ? ` It can be ${known.join(', ')}.` : '';
 }
+
+/** The known name of which this one is likely a slip. Names that differ in their digits are meant to differ. */
+export function nearest(given: string, known: readonly string[]): string | undefined {
+  const digits = (name: string): string => name.replace(/\D/g, '');
+  const apart = (name: string): number => distance(given.toLowerCase(), name.toLowerCase());
+  const limit = given.length < 6 ? 1 : 2;
+  const near = known.filter(
+    (name) => name !== given && apart(name) <= limit && digits(name) === digits(given),
+  );
+  return near.sort((a, b) => apart(a) - apart(b))[0];
+}

@@ -35,7 +35,7 @@ const auth = z.discriminatedUnion('type', [
 ]);
 
 /** Where both a value and a variable are given, the variable wins if it is set. */
-const KINDS = {
+export const KINDS = {
   http: mapping({ baseUrl: url.optional(), baseUrlEnv: variable.optional(), auth: auth.optional() }),
   database: mapping({
     databaseUrlEnv: variable.optional(),

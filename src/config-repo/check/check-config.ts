@@ -1,0 +1,42 @@
+import { compileWith } from '../compile-config.ts';
+import { Compiler } from '../compile/compiler.ts';
+import type { Finding, Origins } from '../findings.ts';
+import type { ConfigRows } from '../tables.ts';
+import { checkClassifiers } from './classifiers.ts';
+import { checkContracts } from './contracts.ts';
+import { walkConfig } from './graph/walk-turns.ts';
+import { checkProvisions } from './provisions.ts';
+import { checkReachability } from './reachability.ts';
+import { checkResponses } from './responses.ts';
+import { Review, type WhatPacksProvide } from './review.ts';
+import { checkTools } from './tools.ts';
+import { checkVariables } from './variables.ts';
+
+export type { WhatPacksProvide } from './review.ts';
+
+export interface CheckOptions {
+  origins?: Origins;
+  /** Without it, tasks, handlers and connections are not looked for. */
+  code?: WhatPacksProvide;
+}
+
+/** Errors come first. */
+export function checkRows(rows: ConfigRows, { origins = {}, code }: CheckOptions = {}): Finding[] {
+  const compiler = new Compiler(rows, origins);
+  const review = new Review(compiler, compileWith(compiler, 0), code);
+  const isWhole = compiler.findings.every(({ severity }) => severity !== 'error');
+  checkClassifiers(review);
+  checkProvisions(review);
+  // A row that did not compile leaves a gap, which the other checks would report a second time.
+  if (isWhole) {
+    const walk = walkConfig(review.config, code?.extensions.tasks);
+    for (const { code: kind, row, message, certain } of walk.graph.mishaps.values())
+      review.report(kind, row, message, certain);
+    checkResponses(review, walk);
+    checkContracts(review, walk);
+    checkTools(review);
+    checkVariables(review, walk);
+    checkReachability(review, walk);
+  }
+  return compiler.findings.toSorted((a, b) => a.severity.localeCompare(b.severity));
+}

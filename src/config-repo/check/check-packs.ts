@@ -1,0 +1,35 @@
+import { messageOf } from '../../engine/turn-error.ts';
+import type { Code } from '../../tools/load-code.ts';
+import { ConfigError, type Finding } from '../findings.ts';
+import { loadPacks } from '../load-packs.ts';
+import type { Pack } from '../packs/pack.ts';
+import { checkRows } from './check-config.ts';
+
+/** Everything that is wrong with the packs at these paths. `codeOf` imports their code, and starts none of it. */
+export async function checkPacks(
+  paths: string[],
+  codeOf: (packs: Pack[]) => Promise<Code>,
+): Promise<Finding[]> {
+  let loaded;
+  try {
+    loaded = await loadPacks(paths);
+  } catch (error) {
+    if (error instanceof ConfigError) return error.findings;
+    throw error;
+  }
+  const { rows, origins, packs } = loaded;
+  let code;
+  try {
+    code = { ...(await codeOf(packs)), packs };
+  } catch (error) {
+    const unread: Finding = {
+      severity: 'error',
+      code: 'BAD_CODE',
+      table: null,
+      row: null,
+      message: messageOf(error),
+    };
+    return [unread, ...checkRows(rows, { origins })];
+  }
+  return checkRows(rows, { origins, code });
+}

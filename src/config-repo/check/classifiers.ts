@@ -1,0 +1,42 @@
+/** Classifiers that take each other's messages. Each pattern's own examples are put to all of them. */
+import type { Classifier } from '../../engine/config.ts';
+import { textPattern } from '../compile/parts.ts';
+import { examplesOf } from './regex-examples.ts';
+import type { Review } from './review.ts';
+
+export function checkClassifiers(review: Review): void {
+  const { config } = review;
+  const rows = new Map(review.rows.ce_intent_classifier.map((row) => [row.classifier_id, row]));
+  const paired = new Set<string>();
+  for (const own of config.classifiers) {
+    const { rule_type, pattern } = rows.get(own.id)!;
+    const row = { table: 'ce_intent_classifier', id: own.id } as const;
+    const results = examplesOf(textPattern('pattern', rule_type, pattern)).map((text) => ({
+      text,
+      found: config.classify(text),
+    }));
+    const ties = (other: Classifier): boolean =>
+      other.priority === own.priority && other.intent !== own.intent;
+    const tie = results.find(({ found }) => found[0]?.priority === own.priority && found.some(ties));
+    const rival = tie?.found.find(ties);
+    if (tie && rival) {
+      if (paired.has(`${rival.id} ${own.id}`)) continue;
+      paired.add(`${own.id} ${rival.id}`);
+      review.warn(
+        'CLASSIFIER_OVERLAP',
+        row,
+        `It overlaps with classifier ${rival.id} at the same priority: "${tie.text}" matches both ${own.intent} and ${rival.intent}, so the user is asked which. Narrow a pattern, or give one a lower priority number.`,
+      );
+      continue;
+    }
+    const differs = ({ intent, state }: Classifier): boolean => intent !== own.intent || state !== own.state;
+    const [first] = results;
+    if (!first || !results.every(({ found: [best] }) => best && differs(best))) continue;
+    const winner = first.found[0]!;
+    review.warn(
+      'CLASSIFIER_OVERLAP',
+      row,
+      `It overlaps with classifier ${winner.id}, which comes first and takes its messages, such as "${first.text}", to ${winner.intent}/${winner.state}. Narrow that pattern, or give this row a lower priority number.`,
+    );
+  }
+}

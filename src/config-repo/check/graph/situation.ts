@@ -1,0 +1,111 @@
+/** What can be known of a conversation without running it. Each situation stands for many real ones. */
+import type { Config, Interaction, PendingAction, Rule, Schema } from '../../../engine/config.ts';
+import { ANY, type Scoped } from '../../../engine/scope-index.ts';
+import type { TableName } from '../../tables.ts';
+import type { Possible } from './conditions.ts';
+
+export interface RowRef {
+  table: TableName;
+  id: number | string;
+}
+
+/** How a situation came about, from its last move backwards. */
+export interface Trail extends Scoped {
+  by: RowRef;
+  before: Trail | undefined;
+}
+
+/** What lasts from turn to turn. */
+export interface Lasting extends Scoped {
+  formId?: number;
+  /** The required slots that surely have a value. */
+  filled: string[];
+  /** The latest confirmation of the run. */
+  confirmation?: 'asked' | 'accepted';
+  /** A call failed, and no retry has got past it. */
+  stalled?: boolean;
+  /** What rules have stored, of the keys that rules read. */
+  params: Record<string, Possible>;
+  trail: Trail;
+}
+
+export interface Situation extends Lasting {
+  /** `aside` is neither a yes nor a no to an open confirmation; `free` comes where none is open. */
+  message: 'opening' | 'yes' | 'no' | 'aside' | 'free' | 'retry';
+  /** The state in which the turn began. */
+  startState: string;
+  failedIn?: string;
+  action?: 'EXECUTED' | 'REJECTED' | 'FAILED';
+  /** The tool that a rule has asked for, and how its call ended. */
+  request?: { code: string; by: Rule };
+  direct?: 'SUCCESS' | 'ERROR';
+  chain?: 'ANSWERED' | 'STOPPED' | 'ERROR' | 'ASKING';
+  extractedFor?: number;
+  plannedIn?: string;
+  /** This turn's rules that may or may not have matched, and which of the two is supposed. */
+  guesses: Guess[];
+}
+
+export interface Guess {
+  rule: Rule;
+  fired: boolean;
+  at: Situation;
+}
+
+/** Equal for situations that go on in the same ways. */
+export function identityOf(at: Situation): string {
+  const { intent, state, formId, filled, confirmation, stalled, message, failedIn, action } = at;
+  const turn = `${message} ${message === 'yes' && at.startState} ${failedIn} ${at.guesses.length > 0}`;
+  const calls = `${action} ${at.request?.code} ${at.direct} ${at.chain} ${at.extractedFor} ${at.plannedIn}`;
+  return `${intent} ${state} ${formId} ${filled.length} ${confirmation} ${stalled} ${turn} ${calls} ${JSON.stringify(at.params)}`;
+}
+
+export function nextTurn(at: Lasting, message: Situation['message']): Situation {
+  const { intent, state, formId, filled, confirmation, stalled, params, trail } = at;
+  const lasting = { intent, state, formId, filled, confirmation, stalled, params, trail };
+  return { ...lasting, message, startState: state, guesses: [] };
+}
+
+export function schemaAt(
+  { schemas, schemaById }: Config,
+  { intent, state, formId }: Lasting,
+): Schema | undefined {
+  return schemas.at(intent, state)[0] ?? schemas.at(intent, ANY)[0] ?? schemaById.get(formId ?? NaN);
+}
+
+const required = new WeakMap<Schema, string[]>();
+
+/** The required slots of the schema in force, of which at least one is empty. */
+export function lackingAt(config: Config, at: Lasting): string[] {
+  const schema = schemaAt(config, at);
+  if (!schema) return [];
+  if (!required.has(schema)) required.set(schema, schema.form.missing({}));
+  return required.get(schema)!.filter((name) => !at.filled.includes(name));
+}
+
+export function interactionAt(config: Config, at: Scoped): Pick<Interaction, 'mode' | 'allows'> {
+  const row = config.prompts.inForce(at).find(({ interaction }) => interaction);
+  return row?.interaction ?? { mode: 'NORMAL', allows: [] };
+}
+
+export function actionsAt(config: Config, at: Scoped): PendingAction[] {
+  const { mode, allows } = interactionAt(config, at);
+  const asks = allows.includes('affirm') || mode === 'PENDING_ACTION';
+  return mode === 'FINAL'
+    ? []
+    : config.pendingActions.inForce(at).filter(({ state }) => asks || state !== ANY);
+}
+
+export function asksForYes(config: Config, at: Scoped): boolean {
+  return interactionAt(config, at).allows.includes('affirm') || actionsAt(config, at).length > 0;
+}
+
+/** Such as `IDLE -> ASKING (ce_rule 4)`. */
+export function describeTrail(last: Trail): string {
+  const steps: string[] = [];
+  for (let trail: Trail | undefined = last; trail; trail = trail.before) {
+    const { intent, state, by, before } = trail;
+    steps.unshift(`${intent === before?.intent ? '' : `${intent}/`}${state} (${by.table} ${by.id})`);
+  }
+  return steps.join(' -> ');
+}

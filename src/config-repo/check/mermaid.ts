@@ -1,0 +1,53 @@
+import type { Config } from '../../engine/config.ts';
+import { UNKNOWN } from '../../engine/scope-index.ts';
+import { interactionAt } from './graph/situation.ts';
+import type { StateNode } from './graph/state-graph.ts';
+import { walkConfig } from './graph/walk-turns.ts';
+
+/** A flowchart of the states that can be reached, with a box for each intent, or for the one that is named. */
+export function mermaidOf(config: Config, only?: string): string {
+  const { graph } = walkConfig(config);
+  const ids = new Map(graph.nodes().map((node, index) => [node, `s${index}`]));
+  const shown = [...graph.intents]
+    .map(([intent, states]) => ({ intent, nodes: [...states.values()] }))
+    .filter(({ intent, nodes }) =>
+      only ? intent === only : intent !== UNKNOWN || nodes.some(({ moves }) => moves.size > 0),
+    );
+  const boxes = shown.flatMap(({ intent, nodes }, index) => [
+    `subgraph i${index} [${quoted(intent)}]`,
+    ...nodes.map((node) => `  ${ids.get(node)}${shapeOf(config, node)}`),
+    ...nodes
+      .filter(({ isEntry }) => isEntry)
+      .map((node) => `  e${ids.get(node)}((" ")) --> ${ids.get(node)}`),
+    'end',
+  ]);
+  const arrows = shown
+    .flatMap(({ nodes }) => nodes)
+    .flatMap((node) =>
+      [...node.moves.values()].map(({ to, label }) => {
+        const outside = only && to.intent !== only ? `[${quoted(`${to.intent}/${to.state}`)}]` : '';
+        return `${ids.get(node)} -->${label && `|${quoted(label)}|`} ${ids.get(to)}${outside}`;
+      }),
+    );
+  return ['flowchart TD', ...[...boxes, ...arrows].map((line) => `  ${line}`)].join('\n');
+}
+
+function shapeOf(config: Config, node: StateNode): string {
+  const { mode, allows } = interactionAt(config, node);
+  const text = quoted(
+    node.state,
+    ...(node.isLed || (node.isEntry && config.planners.inForce(node)[0]?.plan?.leads) ? [] : node.calls),
+  );
+  return mode === 'FINAL'
+    ? `([${text}])`
+    : allows.includes('affirm') || node.takesYes
+      ? `{{${text}}}`
+      : `[${text}]`;
+}
+
+/** Whatever Mermaid could take for syntax or markup goes in as its code. */
+function quoted(...lines: string[]): string {
+  const safe = (line: string): string =>
+    line.replace(/\s+/g, ' ').replace(/["#&<>`|\\$%]/g, (char) => `#${char.charCodeAt(0)};`);
+  return `"${lines.map(safe).join('<br>')}"`;
+}

@@ -1,0 +1,74 @@
+/** Every state in which a turn can end needs something to say. */
+import { ANY, UNKNOWN } from '../../engine/scope-index.ts';
+import { nearest } from '../findings.ts';
+import { describeTrail, type Situation } from './graph/situation.ts';
+import type { StateNode } from './graph/state-graph.ts';
+import type { Walk } from './graph/walk-calls.ts';
+import type { Review } from './review.ts';
+
+export function checkResponses(review: Review, walk: Walk): void {
+  for (const node of walk.graph.nodes()) if (node.rests.length > 0) checkState(review, walk, node);
+  const first = new Map<string, { response_id: number }>();
+  for (const row of review.rows.ce_response.filter(({ enabled }) => enabled)) {
+    const place = [row.intent_code, row.state_code, row.locale, row.priority].join(' ');
+    const rival = first.get(place) ?? first.set(place, row).get(place)!;
+    if (rival === row) continue;
+    review.warn(
+      'SHADOWED_RESPONSE',
+      { table: 'ce_response', id: row.response_id },
+      `It is never used: response ${rival.response_id} has the same scope and priority. Remove one, or change its state.`,
+    );
+  }
+}
+
+function checkState(review: Review, walk: Walk, node: StateNode): void {
+  const { responses, prompts } = review.config;
+  const { intent, state } = node;
+  const [response] = responses.inForce(node);
+  const isGeneric = response?.intent === ANY && response.state === ANY && intent !== UNKNOWN;
+  const prompted = (format: string): boolean =>
+    prompts.inForce(node).some(({ type, user, system }) => type === format && (user.source || system.source));
+  const untemplated = (response ? responses.at(response.intent, response.state) : []).find((row) =>
+    row.locale !== response!.locale || row === response ? !row.exact && !prompted(row.format) : false,
+  );
+  if (response && !untemplated && !(isGeneric && response.type === 'EXACT')) return;
+
+  const possible = node.rests.filter(({ guesses }) =>
+    walk.judge.allow(guesses.filter(({ fired }) => !fired)),
+  );
+  const at = possible.find(isCertain) ?? possible[0];
+  if (!at) return;
+  const path = `The path: ${describeTrail(at.trail)}.`;
+  if (untemplated) {
+    review.reportUnlessCode(
+      'MISSING_TEMPLATE',
+      { table: 'ce_response', id: untemplated.id },
+      `It is DERIVED, but ${intent} has no ${untemplated.format} prompt template for ${state}. Add a ce_prompt_template row with a prompt, or give it exact_text. ${path}`,
+      isCertain(at),
+    );
+    return;
+  }
+  const unused = responses.rows.filter((row) => row.intent === intent && !walk.graph.find(row)?.rests.length);
+  const meant = nearest(
+    state,
+    unused.map((row) => row.state),
+  );
+  const mend = meant
+    ? `Did you mean ${meant}?`
+    : 'Add a ce_response row for that state, or a rule that moves on from it.';
+  const lack = response
+    ? `no response but the fallback for every intent, ce_response ${response.id}`
+    : 'no response';
+  review.reportUnlessCode(
+    'MISSING_RESPONSE',
+    at.trail.by,
+    `It leads ${intent} to ${state}, which has ${lack}. ${mend} ${path}`,
+    !response && isCertain(at),
+  );
+}
+
+/** Rules about a tool's result may cover every value that it really gives, and there may be no model to enter an intent. */
+function isCertain({ guesses, trail }: Situation): boolean {
+  const byModel = trail.by.table === 'ce_intent';
+  return !byModel && guesses.every(({ rule, fired }) => fired || rule.condition.on === 'text');
+}
