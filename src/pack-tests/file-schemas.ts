@@ -35,6 +35,7 @@ export function testFileSchema(): Schema {
       if (jsonSchema.type === 'string' && !jsonSchema.enum && !jsonSchema.pattern)
         Object.assign(jsonSchema, TEXT);
       delete jsonSchema.format;
+      delete jsonSchema.propertyNames;
     },
   });
   return { ...schema, title: 'Turnkeep conversation tests' };
