@@ -12,12 +12,15 @@ tests:
       - &lost
         user: I lost my card
         intent: BLOCK_CARD
+        audit: [{ stage: INTENT_RESOLVED, payload: { state: IDLE } }]
         state: ASK_CUSTOMER_ID
+        context: { interaction_mode: COLLECT }
         reply: What is your customer number?
         expects: { slots: [{ name: customerId, label: customer number }] }
       - &customer
         user: 1234
         state: ASK_CARD
+        context: { interaction_mode: COLLECT }
         reply: |
           Which card?
           1. Visa ending 0002
@@ -49,13 +52,11 @@ tests:
       - *customer
       - *pick
       - *block
-      - {
-          user: no,
-          state: ENDED,
-          reply: The card stays blocked.,
-          context: { interaction_mode: FINAL },
-          calls: [],
-        }
+      - user: no
+        state: ENDED
+        reply: The card stays blocked.
+        context: { interaction_mode: FINAL }
+        calls: []
 
   - name: says what was already done at a cancel
     tools: { block_card.block: { result: {} } }
@@ -69,10 +70,15 @@ tests:
   - name: takes another card before the yes
     tools: { block_card.block: { fails: refused } }
     turns:
-      - { user: My card was stolen, intent: BLOCK_CARD }
+      - user: My card was stolen
+        intent: BLOCK_CARD
+        audit: [{ stage: INTENT_RESOLVED, payload: { state: IDLE } }]
       - *customer
       - { user: '7781', reply: Block Mastercard ending 7781?, context: { interaction_mode: CONFIRM } }
-      - { user: 'no, the Visa', state: CONFIRMATION, reply: { contains: Block Visa ending 0002? }, calls: [] }
+      - user: 'no, the Visa'
+        state: CONFIRMATION
+        reply: { contains: Block Visa ending 0002? }
+        calls: []
       - { user: start over, slots: { card: null }, calls: [] }
 
   - name: asks again for an unknown customer, and ends when there is no card
@@ -91,12 +97,10 @@ tests:
       - *lost
       - *customer
       - *pick
-      - {
-          user: yes,
-          state: PROCESSING,
-          context: { interaction_mode: PROCESSING },
-          reply: { contains: try again },
-        }
+      - user: yes
+        state: PROCESSING
+        context: { interaction_mode: PROCESSING, interaction_contract: { allows: [retry, edit, reset] } }
+        reply: { contains: try again }
       - { <<: *block, user: try again }
 
   - name: leaves other messages alone

@@ -23,7 +23,7 @@ tests:
       - user: sum 30000, term 24
         state: CONFIRMATION
         reply: 'Please confirm: customerId 1234, requestedAmount 30000, tenureMonths 24. Proceed?'
-        context: { interaction_mode: CONFIRM }
+        context: { interaction_mode: CONFIRM, interaction_contract: { allows: [affirm, edit, reset] } }
         audit: [{ stage: RULE_MATCH, payload: { rulePhase: POST_SCHEMA_EXTRACTION } }]
         calls: []
       - user: change the amount to 35000
@@ -34,7 +34,8 @@ tests:
         reply:
           matches: >-
             ^Loan application submitted successfully for customer 1234\. Requested amount: 35000, tenure: 24
-            months\. Credit rating passed, fraud check clear, debt profile acceptable\. Application ID: \S+\.$
+            months\. Credit rating passed, fraud check clear, debt profile acceptable\. Application ID:
+            \S+\.$
         context: { interaction_mode: FINAL }
         progress:
           - Checking the credit rating...
@@ -165,7 +166,7 @@ tests:
       - user: yes
         state: PROCESS_APPLICATION
         reply: I couldn't finish processing the application just now. Say "try again" to retry.
-        context: { interaction_mode: PROCESSING }
+        context: { interaction_mode: PROCESSING, interaction_contract: { allows: [retry, edit, reset] } }
       - user: try again
         state: COMPLETED
         calls: [loan.credit.fraud.check, loan.debt.credit.summary, loan.application.submit]

@@ -12,18 +12,22 @@ tests:
       - &open
         user: I want to send money
         intent: PAYEE_TRANSFER
+        audit: [{ stage: INTENT_RESOLVED, payload: { state: IDLE } }]
         state: ASK_CUSTOMER_ID
+        context: { interaction_mode: COLLECT }
         reply: What is your customer number?
         expects: { slots: [{ name: customerId, label: customer number }] }
       - &customer
         user: 1234
         state: ASK_PAYEE
+        context: { interaction_mode: COLLECT }
         reply: { contains: Who do you want to pay? }
         choices: [Mum, Rent, Rent garage]
         calls: [{ name: payee_transfer.payees, http: GET /customers/1234/payees, safety: read }]
       - &payee
         user: Mum
         state: ASK_AMOUNT
+        context: { interaction_mode: COLLECT }
         reply: How much?
         expects: { slots: [{ name: amount, type: number }] }
       - &amount
@@ -42,6 +46,7 @@ tests:
       - &yes
         user: yes
         state: ASK_CODE
+        context: { interaction_mode: COLLECT }
         reply: Enter the 6-digit code.
         expects: { slots: [{ name: code, pattern: '^[0-9]{6}$', secret: true }] }
         calls: [{ name: payee_transfer.challenge, http: POST /customers/1234/challenges, safety: idempotent }]
@@ -83,16 +88,17 @@ tests:
 
   - name: sends a new code twice and no more
     turns:
-      - { user: Make a payment, intent: PAYEE_TRANSFER }
+      - user: Make a payment
+        intent: PAYEE_TRANSFER
+        audit: [{ stage: INTENT_RESOLVED, payload: { state: IDLE } }]
       - *customer
       - *payee
       - *amount
       - *yes
-      - &resend {
-          user: send it again,
-          reply: { contains: sent a new one },
-          calls: [payee_transfer.challenge],
-        }
+      - &resend
+        user: send it again
+        reply: { contains: sent a new one }
+        calls: [payee_transfer.challenge]
       - *resend
       - { user: send it again, reply: { contains: I can't send another. }, calls: [] }
       - { user: 12, state: ASK_CODE, calls: [] }
@@ -129,22 +135,20 @@ tests:
       - *payee
       - *amount
       - *yes
-      - { user: 123456, state: PROCESSING, context: { interaction_mode: PROCESSING } }
-      - {
-          user: try again,
-          reply: Sent 25.00 to Mum. The reference is TX-7.,
-          calls: [payee_transfer.transfer],
-        }
+      - user: 123456
+        state: PROCESSING
+        context: { interaction_mode: PROCESSING, interaction_contract: { allows: [retry, edit, reset] } }
+      - user: try again
+        reply: Sent 25.00 to Mum. The reference is TX-7.
+        calls: [payee_transfer.transfer]
 
   - name: asks again for an unknown customer, and ends when there is no payee
     tools: { payee_transfer.payees: [{ status: 404 }, { result: [] }] }
     turns:
       - *open
-      - {
-          user: 9,
-          reply: I can't find that customer. What is your customer number?,
-          slots: { customerId: null },
-        }
+      - user: 9
+        reply: I can't find that customer. What is your customer number?
+        slots: { customerId: null }
       - { user: 1000, state: ENDED, reply: You have no saved payees. }
 
   - name: leaves other messages alone

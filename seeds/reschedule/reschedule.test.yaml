@@ -16,23 +16,28 @@ tests:
       - &open
         user: I need to reschedule
         intent: RESCHEDULE
+        audit: [{ stage: INTENT_RESOLVED, payload: { state: IDLE } }]
         state: ASK_CUSTOMER_ID
+        context: { interaction_mode: COLLECT }
         reply: What is your customer number?
         expects: { slots: [{ name: customerId, label: customer number }] }
       - &customer
         user: 1234
         state: ASK_APPOINTMENT
+        context: { interaction_mode: COLLECT }
         reply: { contains: Which appointment? }
         choices: ['Dentist on Thursday, January 10, 2030', 'Eye test on Saturday, January 19, 2030']
         calls: [{ name: reschedule.appointments, http: GET /customers/1234/appointments, safety: read }]
       - &dentist
         user: the dentist
         state: ASK_DAY
+        context: { interaction_mode: COLLECT }
         reply: Which day?
         expects: { slots: [{ name: day, format: date }] }
       - &day
         user: 15 January
         state: ASK_TIME
+        context: { interaction_mode: COLLECT }
         reply: { contains: Which time? }
         choices: ['1:00 PM', '1:30 PM']
         calls: [{ name: reschedule.free, http: 'GET /appointments/appt-3/free?day=2030-01-15', safety: read }]
@@ -109,18 +114,18 @@ tests:
       - *dentist
       - *day
       - *time
-      - { user: yes, state: PROCESSING, context: { interaction_mode: PROCESSING } }
+      - user: yes
+        state: PROCESSING
+        context: { interaction_mode: PROCESSING, interaction_contract: { allows: [retry, edit, reset] } }
       - { <<: *move, user: try again }
 
   - name: asks again for an unknown customer, and ends when there is no appointment
     tools: { reschedule.appointments: [{ status: 404 }, { result: [] }] }
     turns:
       - *open
-      - {
-          user: 9,
-          reply: I can't find that customer. What is your customer number?,
-          slots: { customerId: null },
-        }
+      - user: 9
+        reply: I can't find that customer. What is your customer number?
+        slots: { customerId: null }
       - { user: 1000, state: ENDED, reply: You have no appointments., context: { interaction_mode: FINAL } }
 
   - name: leaves other messages alone

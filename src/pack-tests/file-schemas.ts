@@ -3,6 +3,7 @@ import type { Column } from 'drizzle-orm';
 import { z } from 'zod';
 import { planShape, STEP_SHAPES } from '../config-repo/compile/plan-shape.ts';
 import { FLOW_STEPS, flowShape, slotShape } from '../config-repo/flows/flow-shape.ts';
+import { KINDS } from '../config-repo/packs/connections.ts';
 import { columnsOf, keyColumn, TABLE_NAMES, type TableName } from '../config-repo/tables.ts';
 import { PHASES } from '../engine/config.ts';
 import { DEFAULT_SETTINGS } from '../engine/settings/settings.ts';
@@ -53,7 +54,7 @@ export function packFileSchema(): Schema {
     title: 'Turnkeep pack file',
     ...closed({
       flows: byName(fromShape(flowShape, 'flowStep')),
-      connections: byName({ type: 'object' }),
+      connections: byName(anyOf(KINDS)),
       ...tables,
       convengine: settingsUnder('convengine'),
       turnkeep: settingsUnder('turnkeep'),

@@ -35,6 +35,7 @@ describe('the JSON Schemas', () => {
 
   it.each([
     'ce_rules: []',
+    'connections: { api: { baseUrlEnv: A, auht: {} } }',
     'ce_intent: [{ intent_code: A, descripton: x }]',
     'ce_response: [{ intent_code: A, exact_text: x }]',
     'flows: { A: { steps: [{ collect: a, aks: x }] } }',
