@@ -12,10 +12,24 @@ const MAY_IMPORT = {
   tools: ['engine', 'config-repo'],
   client: ['engine', 'store', 'workflows'],
   activities: ['engine', 'store', 'client', 'workflows'],
-  gateway: ['store', 'client', 'config-repo', 'workflows'],
+  replay: ['engine', 'store', 'config-repo', 'client'],
+  gateway: ['replay', 'store', 'client', 'config-repo', 'workflows'],
   worker: ['store', 'client', 'config-repo', 'activities'],
   'pack-tests': ['engine', 'config-repo', 'tools', 'client'],
-  cli: ['engine', 'store', 'model', 'config-repo', 'tools', 'client', 'gateway', 'worker', 'pack-tests'],
+  drafting: ['engine', 'config-repo', 'tools', 'pack-tests'],
+  cli: [
+    'engine',
+    'store',
+    'model',
+    'config-repo',
+    'tools',
+    'client',
+    'gateway',
+    'worker',
+    'drafting',
+    'pack-tests',
+    'replay',
+  ],
 };
 
 const PACKAGES = {

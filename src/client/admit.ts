@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { canonicalJson } from '../engine/json.ts';
+import { canonicalJson, type JsonObject } from '../engine/json.ts';
 import type { Database } from '../store/database.ts';
 import { accept, MAX_UNANSWERED, type InboxEntry, type MessageContent } from '../store/inbox.ts';
 import { MAX_TURN, type AddressedRequest } from './message-request.ts';
@@ -28,9 +28,7 @@ export async function admit(
     messageId,
     content,
     inputParams,
-    contentHash: createHash('sha256')
-      .update(canonicalJson([conversationId, content, inputParams ?? {}, inReplyTo ?? null]))
-      .digest('base64url'),
+    contentHash: contentHash(conversationId, content, inputParams ?? null, inReplyTo ?? null),
     seenAtMost: inReplyTo ?? (via === 'client' ? MAX_TURN : null),
     namesTurn: typeof inReplyTo === 'number',
   });
@@ -48,4 +46,15 @@ export async function admit(
         `This conversation has ${MAX_UNANSWERED} unanswered messages. Wait for their replies, then send this again.`,
       );
   }
+}
+
+export function contentHash(
+  conversationId: string,
+  content: MessageContent,
+  inputParams: JsonObject | null,
+  inReplyTo: number | null,
+): string {
+  return createHash('sha256')
+    .update(canonicalJson([conversationId, content, inputParams ?? {}, inReplyTo]))
+    .digest('base64url');
 }
