@@ -5,7 +5,7 @@ import { callGateway } from './gateway-call.ts';
 import type { Defer } from './lifetime.ts';
 import { dataFolder, gatewaySettings } from './settings.ts';
 
-interface Operation<T> {
+export interface Operation<T> {
   /** Under `/api/v1/admin/`. */
   path: string;
   body?: unknown;
@@ -14,14 +14,27 @@ interface Operation<T> {
 }
 
 /** On DATABASE_URL; else through a running `dev`, which holds the embedded database; else on that database. */
+export async function administrator(
+  env: NodeJS.ProcessEnv,
+  defer: Defer,
+): Promise<<T>(operation: Operation<T>) => Promise<T>> {
+  const devUrl = env.DATABASE_URL ? undefined : folderOwner(dataFolder(env))?.url;
+  if (devUrl) {
+    const [key] = gatewaySettings(env).keys.admin;
+    return ({ path, body }) => callGateway(`${devUrl}/api/v1/admin/${path}`, key, body);
+  }
+  const database = await (env.DATABASE_URL
+    ? connectMigrated(env.DATABASE_URL, defer)
+    : borrowEmbedded(env, defer));
+  return (operation) => operation.direct(database);
+}
+
 export async function administer<T>(
   env: NodeJS.ProcessEnv,
   defer: Defer,
   operation: Operation<T>,
 ): Promise<T> {
-  if (env.DATABASE_URL) return await operation.direct(await connectMigrated(env.DATABASE_URL, defer));
-  const devUrl = folderOwner(dataFolder(env))?.url;
-  if (!devUrl) return await operation.direct(await borrowEmbedded(env, defer));
-  const [key] = gatewaySettings(env).keys.admin;
-  return await callGateway<T>(`${devUrl}/api/v1/admin/${operation.path}`, key, operation.body);
+  return await (
+    await administrator(env, defer)
+  )(operation);
 }

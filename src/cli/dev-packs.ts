@@ -1,8 +1,8 @@
-import { loadPacks } from '../config-repo/load-packs.ts';
 import { applyRows } from '../config-repo/publish.ts';
 import type { Database } from '../store/database.ts';
 import { driverError } from '../store/outages.ts';
 import { openToolbox, type Toolbox } from '../tools/toolbox.ts';
+import { loadChecked } from './checked-packs.ts';
 import type { Defer } from './lifetime.ts';
 import { describePublished } from './published.ts';
 import { watchPacks } from './watch-packs.ts';
@@ -15,7 +15,7 @@ export async function servePacks(
   defer: Defer,
 ): Promise<Toolbox> {
   async function load(): Promise<Toolbox> {
-    const { rows, packs, origins } = await loadPacks(paths);
+    const { rows, packs, origins } = await loadChecked(paths);
     const toolbox = await openToolbox(packs, options);
     try {
       console.log(describePublished(await applyRows(database, rows, { note: 'turnkeep dev', origins })));

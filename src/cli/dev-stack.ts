@@ -5,6 +5,7 @@ import { migrate } from '../store/migrate.ts';
 import { startWorker } from '../worker/start-worker.ts';
 import { connect, openInFolder } from './databases.ts';
 import { servePacks } from './dev-packs.ts';
+import { drafterFromEnv } from './drafter.ts';
 import type { EmbeddedTemporal } from './embedded-temporal.ts';
 import type { Defer } from './lifetime.ts';
 import { createLog } from './log.ts';
@@ -28,6 +29,7 @@ export async function startDevStack(
   const log = createLog(env);
   const callbacksTo = publicUrl(env);
   const model = modelFromEnv(env);
+  const drafter = await drafterFromEnv(env);
   const database = await (env.DATABASE_URL ? connect(env.DATABASE_URL, defer) : openInFolder(folder, defer));
   await migrate(database);
   const toolbox = await servePacks(paths, database, { env, dataDir: folder }, defer);
@@ -37,7 +39,7 @@ export async function startDevStack(
   if (server) temporal.connection = { address: server.address };
   installTemporalRuntime(log);
   // The worker needs the gateway's address. The gateway still stops first, so that it accepts nothing more.
-  const gateway = await startGateway(settings, { database, temporal, log });
+  const gateway = await startGateway(settings, { database, temporal, log, drafter });
   const parts = { database, toolbox, model, log, publicUrl: callbacksTo ?? gateway.url };
   const worker = await startWorker(temporal, parts).catch(async (error: unknown) => {
     await gateway.stop();

@@ -2,9 +2,12 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { driverError } from '../store/outages.ts';
+import { addAuthoringCommands } from './authoring-commands.ts';
 import type { ChatOptions } from './commands/chat.ts';
 import type { ListOptions, SettleOptions } from './commands/outcomes.ts';
+import type { ReplayOptions } from './commands/replay.ts';
 import type { ImportOptions } from './commands/tools-import.ts';
+import { addConfigCommands } from './config-commands.ts';
 import { withCleanUp, type Defer } from './lifetime.ts';
 
 /** These run until they are stopped. For any other command, that is a failure. */
@@ -31,16 +34,8 @@ function program(env: NodeJS.ProcessEnv, defer: Defer): Command {
     .command('migrate')
     .description('create or update the tables at DATABASE_URL')
     .action(async () => (await import('./commands/migrate.ts')).migrate(env, defer));
-  turnkeep
-    .command('config')
-    .description('manage the published configuration')
-    .command('apply')
-    .description("validate the packs' rows and publish them as the active version")
-    .argument('<pack...>', 'pack folders or files')
-    .option('--note <text>', 'stored with the version', 'turnkeep config apply')
-    .action(async (packs: string[], { note }: { note: string }) =>
-      (await import('./commands/config-apply.ts')).configApply(packs, note, env, defer),
-    );
+  addAuthoringCommands(turnkeep, env);
+  addConfigCommands(turnkeep, env, defer);
   turnkeep
     .command('tools')
     .description('work with tools')
@@ -53,6 +48,17 @@ function program(env: NodeJS.ProcessEnv, defer: Defer): Command {
     .option('--out <file>', 'a new file to write (default: standard output)')
     .action(async (connection: string, packs: string[], options: ImportOptions) =>
       (await import('./commands/tools-import.ts')).toolsImport(connection, packs, options, env, defer),
+    );
+  turnkeep
+    .command('replay')
+    .description('run stored conversations against candidate packs, and show the turns that would change')
+    .argument('[pack...]', 'pack folders or files')
+    .option('--conversation <id>', 'this one; may be repeated', (id, ids: string[] = []) => [...ids, id])
+    .option('--last <n>', 'the latest n (default: 100, unless one is named)')
+    .option('--json', 'print JSON')
+    .option('--save-test <file>', 'write one conversation to a new *.test.yaml file instead')
+    .action(async (packs: string[], options: ReplayOptions) =>
+      (await import('./commands/replay.ts')).replay(packs, options, env, defer),
     );
   const outcomes = turnkeep
     .command('outcomes')

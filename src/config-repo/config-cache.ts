@@ -1,19 +1,13 @@
-import { eq } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
 import type { Config } from '../engine/config.ts';
-import { ceConfigVersion } from '../store/config-schema.ts';
 import type { Database } from '../store/database.ts';
 import { compileConfig } from './compile-config.ts';
 import { parseRows } from './parse-rows.ts';
 import type { ConfigRows } from './tables.ts';
+import { storedVersion } from './versions.ts';
 
-export async function readVersion({ db }: Database, version: number): Promise<ConfigRows> {
-  const [stored] = await db
-    .select({ rows: ceConfigVersion.rows })
-    .from(ceConfigVersion)
-    .where(eq(ceConfigVersion.version, version));
-  if (!stored) throw new Error(`There is no configuration version ${version}.`);
-  return parseRows(stored.rows);
+export async function readVersion(database: Database, version: number): Promise<ConfigRows> {
+  return parseRows((await storedVersion(database, version)).rows);
 }
 
 /** A version never changes, so it is compiled once. A failed read is not remembered. */

@@ -4,10 +4,12 @@ import { eq, max, sql } from 'drizzle-orm';
 import { canonicalJson, type Json } from '../engine/json.ts';
 import { ceConfigActive, ceConfigVersion } from '../store/config-schema.ts';
 import type { Database } from '../store/database.ts';
+import { checkRows } from './check/check-config.ts';
 import { compileConfig } from './compile-config.ts';
-import type { Origins } from './findings.ts';
+import { throwIfErrors, type Finding, type Origins } from './findings.ts';
 import { parseRows } from './parse-rows.ts';
 import { keyColumn, keyOf, NUMBERED_TABLES, TABLE_NAMES, TABLES, type ConfigRows } from './tables.ts';
+import { listVersions, NoSuchVersion, storedVersion } from './versions.ts';
 
 type Transaction = Database['db'];
 
@@ -16,10 +18,13 @@ export interface Published {
   changed: boolean;
   /** The version under which edits to the tables, never published, were saved before being replaced. */
   keptEdits?: number;
+  warnings?: Finding[];
 }
 
 /** Under the limit of 65,535 parameters to a statement, for the widest table. */
 const ROWS_PER_INSERT = 1000;
+
+const KEPT_EDITS = 'Edits to the tables that were never published';
 
 /** Replaces the tables' contents with these rows and publishes them. All or nothing. */
 export async function applyRows(
@@ -28,32 +33,53 @@ export async function applyRows(
   { note = '', origins }: { note?: string; origins?: Origins } = {},
 ): Promise<Published> {
   const rows = parseRows(given);
-  compileConfig(rows, 0, origins);
-  return await exclusively(database, async (tx) => {
-    const held = await readTables(tx);
-    const heldHash = hashOf(held);
-    if (heldHash === hashOf(rows)) return await activate(tx, rows, note);
-    const [published] = await tx
-      .select({ version: ceConfigVersion.version })
-      .from(ceConfigVersion)
-      .where(eq(ceConfigVersion.hash, heldHash))
-      .limit(1);
-    const edited = !published && TABLE_NAMES.some((table) => held[table].length > 0);
-    const keptEdits = edited
-      ? await storeVersion(tx, held, 'Edits to the tables that were never published')
-      : undefined;
-    await writeTables(tx, rows);
-    return { ...(await activate(tx, rows, note)), ...(keptEdits && { keptEdits }) };
-  });
+  const warnings = warningsOn(rows, origins);
+  return { ...(await exclusively(database, (tx) => replace(tx, rows, note))), ...warnings };
 }
 
 /** Publishes the tables as they stand. If they are refused, the active version stays. */
 export async function publishTables(database: Database, note = ''): Promise<Published> {
   return await exclusively(database, async (tx) => {
     const rows = parseRows(await readTables(tx));
-    compileConfig(rows, 0);
-    return await activate(tx, rows, note);
+    const warnings = warningsOn(rows);
+    return { ...(await activate(tx, rows, note)), ...warnings };
   });
+}
+
+/** Publishes an earlier version's rows again: by default, those of the one that was active before this. */
+export async function rollBack(database: Database, version?: number): Promise<Published & { from: number }> {
+  return await exclusively(database, async (db) => {
+    const onceActive = (await listVersions({ db })).filter(({ note }) => note !== KEPT_EDITS);
+    const from = version ?? onceActive[1]?.version;
+    if (from === undefined) throw new NoSuchVersion('There is no earlier version to go back to.');
+    const rows = parseRows((await storedVersion({ db }, from)).rows);
+    // A stricter checker must not bar the way back to what has already served users.
+    if (onceActive.some((entry) => entry.version === from)) compileConfig(rows, 0);
+    else warningsOn(rows);
+    return { ...(await replace(db, rows, `Rollback to version ${from}`)), from };
+  });
+}
+
+/** Throws a `ConfigError` if the checker finds an error. */
+function warningsOn(rows: ConfigRows, origins?: Origins): Pick<Published, 'warnings'> {
+  const findings = checkRows(rows, { origins });
+  throwIfErrors(findings);
+  return findings.length > 0 ? { warnings: findings } : {};
+}
+
+async function replace(tx: Transaction, rows: ConfigRows, note: string): Promise<Published> {
+  const held = await readTables(tx);
+  const heldHash = hashOf(held);
+  if (heldHash === hashOf(rows)) return await activate(tx, rows, note);
+  const [published] = await tx
+    .select({ version: ceConfigVersion.version })
+    .from(ceConfigVersion)
+    .where(eq(ceConfigVersion.hash, heldHash))
+    .limit(1);
+  const edited = !published && TABLE_NAMES.some((table) => held[table].length > 0);
+  const keptEdits = edited ? await storeVersion(tx, held, KEPT_EDITS) : undefined;
+  await writeTables(tx, rows);
+  return { ...(await activate(tx, rows, note)), ...(keptEdits && { keptEdits }) };
 }
 
 /** The lock keeps out other publishers and authors' edits. Workers read versions only, and never wait for it. */

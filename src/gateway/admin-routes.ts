@@ -1,8 +1,9 @@
 import type { FastifyPluginCallbackZod } from 'fastify-type-provider-zod';
 import { z } from 'zod';
-import { ConfigError } from '../config-repo/findings.ts';
+import { ConfigError, formatFinding } from '../config-repo/findings.ts';
+import { listVersions, NoSuchVersion, storedVersion } from '../config-repo/versions.ts';
 import type { Database } from '../store/database.ts';
-import { cacheAnalysis, configRefusal, published } from './admin-shapes.ts';
+import { cacheAnalysis, configRefusal, published, versionList, versionNumber } from './admin-shapes.ts';
 import { refusals, sendError } from './errors.ts';
 
 const MAX_CONFIG_BYTES = 32 * 1024 * 1024;
@@ -13,6 +14,8 @@ const configRefusals = { 422: configRefusal, ...refusals };
 // The compiler is large and most gateways never use it, so each route imports it when it is called.
 export const adminRoutes: FastifyPluginCallbackZod<{ database: Database }> = (app, { database }, done) => {
   app.setErrorHandler<Parameters<typeof sendError>[0]>((error, request, reply) => {
+    if (error instanceof NoSuchVersion)
+      return void reply.code(404).send({ errorCode: 'NOT_FOUND', message: error.message });
     if (!(error instanceof ConfigError)) return sendError(error, request, reply);
     void reply
       .code(422)
@@ -34,6 +37,41 @@ export const adminRoutes: FastifyPluginCallbackZod<{ database: Database }> = (ap
       const { applyRows } = await import('../config-repo/publish.ts');
       return await applyRows(database, rows, { note });
     },
+  );
+
+  app.get(
+    '/admin/config/versions',
+    {
+      config,
+      schema: { summary: 'List the versions, newest first', response: { 200: versionList, ...refusals } },
+    },
+    async () => ({ versions: await listVersions(database) }),
+  );
+
+  app.get(
+    '/admin/config/export',
+    {
+      config,
+      schema: {
+        summary: "A version's rows; by default, the active one's",
+        querystring: z.object({ version: z.coerce.number().pipe(versionNumber).optional() }),
+        response: { 200: z.object({ version: z.int(), rows: z.unknown() }), ...refusals },
+      },
+    },
+    ({ query }) => storedVersion(database, query.version ?? 'active'),
+  );
+
+  app.post(
+    '/admin/config/rollback',
+    {
+      config,
+      schema: {
+        summary: "Publish an earlier version's rows again",
+        body: z.strictObject({ version: versionNumber.optional() }),
+        response: { 200: published.extend({ from: z.int() }), ...configRefusals },
+      },
+    },
+    async ({ body }) => (await import('../config-repo/publish.ts')).rollBack(database, body.version),
   );
 
   app.get(
@@ -66,10 +104,11 @@ const refreshRoute: FastifyPluginCallbackZod<{ database: Database }> = (app, { d
     },
     async () => {
       const { publishTables } = await import('../config-repo/publish.ts');
-      const { version, changed } = await publishTables(database, 'Cache refresh');
-      return changed
+      const { version, changed, warnings = [] } = await publishTables(database, 'Cache refresh');
+      const outcome = changed
         ? `Published version ${version}.`
         : `The tables match version ${version}, which stays active.`;
+      return [outcome, ...warnings.map(formatFinding)].join('\n');
     },
   );
   done();

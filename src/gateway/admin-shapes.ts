@@ -9,7 +9,23 @@ const finding = z.object({
   message: z.string(),
 });
 
-export const published = z.object({ version: z.int(), changed: z.boolean(), keptEdits: z.int().optional() });
+export const published = z.object({
+  version: z.int(),
+  changed: z.boolean(),
+  keptEdits: z.int().optional(),
+  warnings: z.array(finding).optional(),
+});
+
+export const versionNumber = z
+  .int()
+  .min(1)
+  .max(2 ** 31 - 1);
+
+export const versionList = z.object({
+  versions: z.array(
+    z.object({ version: z.int(), note: z.string(), createdAt: z.string(), active: z.boolean() }),
+  ),
+});
 
 export const configRefusal = errorBody.extend({ findings: z.array(finding) });
 
@@ -28,7 +44,7 @@ export const cacheAnalysis = z.object({
     }),
   ),
   runtimeCaches: z.record(z.string(), z.object({ exists: z.literal(false) })),
-  findings: z.array(finding).describe('Why a refresh would be refused'),
+  findings: z.array(finding).describe('What the checker finds in the tables. An error refuses a refresh.'),
 });
 
 export type CacheAnalysis = z.infer<typeof cacheAnalysis>;

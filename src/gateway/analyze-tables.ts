@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { PgColumn } from 'drizzle-orm/pg-core';
-import { compileConfig } from '../config-repo/compile-config.ts';
+import { checkRows } from '../config-repo/check/check-config.ts';
 import { readVersion } from '../config-repo/config-cache.ts';
 import { ConfigError, type Finding } from '../config-repo/findings.ts';
 import { parseRows } from '../config-repo/parse-rows.ts';
@@ -44,12 +44,11 @@ async function heldRows({ db }: Database): Promise<Rows> {
 }
 
 function checked(held: Rows): { rows: Rows; findings: Finding[] } {
-  let rows = held;
   try {
-    compileConfig((rows = parseRows(held)), 0);
-    return { rows, findings: [] };
+    const rows = parseRows(held);
+    return { rows, findings: checkRows(rows) };
   } catch (error) {
-    if (error instanceof ConfigError) return { rows, findings: error.findings };
+    if (error instanceof ConfigError) return { rows: held, findings: error.findings };
     throw error;
   }
 }

@@ -6,17 +6,20 @@ import type { Logger } from 'pino';
 import { ConversationClient } from '../client/conversation-client.ts';
 import { Refusal } from '../client/refusal.ts';
 import type { TemporalSettings } from '../client/temporal.ts';
+import type { Drafter } from '../drafting/draft-pack.ts';
 import type { Database } from '../store/database.ts';
 import { MAX_BODY_BYTES } from '../workflows/messages.ts';
 import { accessCheck, requireSafeHost, type Access } from './access.ts';
 import { adminRoutes } from './admin-routes.ts';
 import { conversationRoutes } from './conversation-routes.ts';
 import { allowOrigins, shareUnrouted } from './cors.ts';
+import { draftRoutes } from './draft-routes.ts';
 import { sendError } from './errors.ts';
 import { healthRoutes } from './health-routes.ts';
 import { serveOpenApi } from './openapi.ts';
 import { outcomeRoutes } from './outcome-routes.ts';
 import { recordRoutes } from './record-routes.ts';
+import { replayRoutes } from './replay-routes.ts';
 import { streamRoute } from './stream-route.ts';
 
 export interface GatewaySettings extends Access {
@@ -36,6 +39,8 @@ interface Parts {
   database: Database;
   temporal: TemporalSettings;
   log: Logger;
+  /** Turns the generate-sql routes on. */
+  drafter?: Drafter;
 }
 
 export async function startGateway(settings: GatewaySettings, parts: Parts): Promise<RunningGateway> {
@@ -50,7 +55,10 @@ export async function startGateway(settings: GatewaySettings, parts: Parts): Pro
   return { url, stop: () => app.close() };
 }
 
-function createGateway(settings: GatewaySettings, { database, temporal, log }: Parts): FastifyInstance {
+function createGateway(
+  settings: GatewaySettings,
+  { database, temporal, log, drafter }: Parts,
+): FastifyInstance {
   const { origins = [], heartbeatMs } = settings;
   const client = new ConversationClient(database, temporal, log);
   const app = Fastify({
@@ -95,7 +103,9 @@ function createGateway(settings: GatewaySettings, { database, temporal, log }: P
   serveOpenApi(app);
   void app.register(healthRoutes, { client });
   void app.register(adminRoutes, { database, prefix: '/api/v1' });
+  void app.register(replayRoutes, { database, prefix: '/api/v1' });
   void app.register(outcomeRoutes, { client, prefix: '/api/v1' });
+  if (drafter) void app.register(draftRoutes, { drafter, prefix: '/api/v1/conversation' });
   for (const version of ['v1', 'v2']) {
     const prefix = `/api/${version}/conversation`;
     void app.register(conversationRoutes, { client, prefix });

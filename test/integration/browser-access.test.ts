@@ -19,6 +19,9 @@ const CONVERSATION_ROUTES = [
 ];
 const ADMIN_ROUTES = [
   'POST /api/v1/admin/config/apply',
+  'GET /api/v1/admin/config/versions',
+  'GET /api/v1/admin/config/export',
+  'POST /api/v1/admin/config/rollback',
   'GET /api/v1/admin/outcomes',
   'POST /api/v1/admin/outcomes/settle',
   'GET /api/v1/cache/analyze',

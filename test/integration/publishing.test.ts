@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { readVersion } from '../../src/config-repo/config-cache.ts';
 import { loadPacks } from '../../src/config-repo/load-packs.ts';
-import { applyRows, publishTables } from '../../src/config-repo/publish.ts';
+import { applyRows, publishTables, rollBack } from '../../src/config-repo/publish.ts';
 import { testDatabase } from '../support/postgres.ts';
 
 const { rows } = await loadPacks(['seeds/loan']);
@@ -48,6 +48,27 @@ describe('publishing', () => {
     await database.query(`update ce_response set exact_text = 'Draft' where response_id = 1`);
     const { keptEdits } = await applyRows(database, rows);
     expect((await readVersion(database, keptEdits)).ce_response[0].exact_text).toBe('Draft');
+  });
+
+  it("refuses on the checker's errors, and passes on its warnings", async () => {
+    const anywhere = rows.ce_mcp_tool.map((tool) => ({ ...tool, intent_code: 'ANY', state_code: 'ANY' }));
+    await expect(applyRows(database, { ...rows, ce_mcp_tool: anywhere })).rejects.toMatchObject({
+      findings: expect.arrayContaining([expect.objectContaining({ code: 'WRITE_SCOPED_ANY' })]),
+    });
+    expect(await database.query('select version from ce_config_version')).toEqual([]);
+    const { warnings } = await applyRows(database, { ...rows, ce_response: [] });
+    expect(warnings![0]).toMatchObject({ code: 'MISSING_RESPONSE', severity: 'warning' });
+  });
+
+  it('rolls back to the version that was active before, past edits that were only kept', async () => {
+    await applyRows(database, rows);
+    await expect(rollBack(database)).rejects.toThrow('no earlier version');
+    await database.query(`update ce_response set exact_text = '{{' where response_id = 1`);
+    expect(await applyRows(database, greeting('Hello.'))).toMatchObject({ version: 3, keptEdits: 2 });
+    await expect(rollBack(database, 2)).rejects.toThrow('ce_response 1');
+    expect(await rollBack(database)).toEqual({ version: 4, changed: true, from: 1 });
+    expect(await readVersion(database, 4)).toEqual(await readVersion(database, 1));
+    expect(await publishTables(database)).toEqual({ version: 4, changed: false });
   });
 
   it('never mixes two that run at once', async () => {

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Client, Connection } from '@temporalio/client';
 import { pino, type Logger } from 'pino';
+import { drafterFromEnv } from '../../src/cli/drafter.ts';
 import { installTemporalRuntime } from '../../src/cli/temporal-runtime.ts';
 import { temporalSettings } from '../../src/client/temporal.ts';
 import { loadPacks } from '../../src/config-repo/load-packs.ts';
@@ -74,7 +75,12 @@ export async function startStack({
       on = database,
       ...settings
     }: Partial<GatewaySettings> & { address?: string; on?: Database } = {}) {
-      const parts = { database: on, temporal: { ...temporal, connection: { address } }, log };
+      const parts = {
+        database: on,
+        temporal: { ...temporal, connection: { address } },
+        log,
+        drafter: await drafterFromEnv(env),
+      };
       const gateway = await startGateway({ host: '127.0.0.1', port: 0, keys, ...settings }, parts);
       gateways.push(gateway);
       return gateway.url;

@@ -1,17 +1,37 @@
-import { loadPacks } from '../../config-repo/load-packs.ts';
+import { diffRows } from '../../config-repo/diff-rows.ts';
+import { parseRows } from '../../config-repo/parse-rows.ts';
 import { applyRows } from '../../config-repo/publish.ts';
-import { administer } from '../administer.ts';
+import { emptyRows } from '../../config-repo/tables.ts';
+import { administrator } from '../administer.ts';
+import { loadChecked } from '../checked-packs.ts';
 import type { Defer } from '../lifetime.ts';
 import { describePublished } from '../published.ts';
+import { LIST_VERSIONS, readRows } from './config-versions.ts';
+
+export interface ApplyOptions {
+  note: string;
+  dryRun?: boolean;
+  rowsOnly?: boolean;
+}
 
 export async function configApply(
   paths: string[],
-  note: string,
+  { note, dryRun, rowsOnly }: ApplyOptions,
   env: NodeJS.ProcessEnv,
   defer: Defer,
 ): Promise<void> {
-  const { rows, origins } = await loadPacks(paths);
-  const published = await administer(env, defer, {
+  const { rows, origins } = await loadChecked(paths, { rowsOnly });
+  const run = await administrator(env, defer);
+  if (dryRun) {
+    const [active] = (await run(LIST_VERSIONS)).versions.filter((entry) => entry.active);
+    const changes = diffRows(
+      active ? (await run(readRows(active.version))).rows : emptyRows(),
+      parseRows(rows),
+    );
+    const verdict = changes.length > 0 ? 'The packs pass the check.' : 'No row would change.';
+    return console.log([...changes, `${verdict} Nothing was published.`].join('\n'));
+  }
+  const published = await run({
     path: 'config/apply',
     body: { rows, note },
     direct: (database) => applyRows(database, rows, { note, origins }),

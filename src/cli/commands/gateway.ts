@@ -2,6 +2,7 @@ import { temporalSettings } from '../../client/temporal.ts';
 import { requireSafeHost } from '../../gateway/access.ts';
 import { startGateway } from '../../gateway/gateway.ts';
 import { connectMigrated } from '../databases.ts';
+import { drafterFromEnv } from '../drafter.ts';
 import { untilStopped, type Defer } from '../lifetime.ts';
 import { createLog } from '../log.ts';
 import { requireFreePort } from '../ports.ts';
@@ -18,6 +19,7 @@ export async function gateway(env: NodeJS.ProcessEnv, defer: Defer): Promise<voi
     database,
     temporal: temporalSettings(env),
     log: createLog(env),
+    drafter: await drafterFromEnv(env),
   });
   defer(() => running.stop());
   console.log(`The gateway is ready, at ${running.url}`);

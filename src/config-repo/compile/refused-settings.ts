@@ -10,7 +10,7 @@ export const REFUSED_SETTINGS: [prefix: string, reason: string][] = [
   ['convengine.transport.sse', 'the SSE stream is always on, and resumes where it left off'],
   ['convengine.mcp.http-api.defaults.connect-timeout-ms', 'read-timeout-ms covers the whole call'],
   ['convengine.mcp.http-api.defaults.retry-on-io-exception', "the tool's safety class decides that"],
-  ['convengine.experimental', 'there is no SQL generator'],
+  ['convengine.experimental', 'set TURNKEEP_GENERATE_SQL=true on the gateway'],
   ['convengine.mcp.db.knowledge', 'there is no built-in knowledge tool; write it as a SQL tool'],
   ['convengine.tables', 'the tables have fixed names'],
 ];

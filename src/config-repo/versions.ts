@@ -1,0 +1,48 @@
+/** The stored versions, which never change. */
+import { desc, eq, isNotNull, sql } from 'drizzle-orm';
+import { ceConfigActive, ceConfigVersion } from '../store/config-schema.ts';
+import type { Database } from '../store/database.ts';
+import type { ConfigRows } from './tables.ts';
+
+export interface VersionEntry {
+  version: number;
+  note: string;
+  createdAt: string;
+  active: boolean;
+}
+
+export interface StoredVersion {
+  version: number;
+  /** As stored. Edits that were kept and never published may not be valid. */
+  rows: ConfigRows;
+}
+
+export class NoSuchVersion extends Error {}
+
+const activeOne = eq(ceConfigActive.version, ceConfigVersion.version);
+
+/** Newest first. */
+export async function listVersions({ db }: Pick<Database, 'db'>): Promise<VersionEntry[]> {
+  const { version, note, created_at: at } = ceConfigVersion;
+  const stored = await db
+    .select({ version, note, at, active: sql<boolean>`${isNotNull(ceConfigActive.version)}` })
+    .from(ceConfigVersion)
+    .leftJoin(ceConfigActive, activeOne)
+    .orderBy(desc(version));
+  return stored.map(({ at, ...entry }) => ({ ...entry, createdAt: at.toISOString() }));
+}
+
+export async function storedVersion(
+  { db }: Pick<Database, 'db'>,
+  wanted: number | 'active',
+): Promise<StoredVersion> {
+  const [stored] = await db
+    .select({ version: ceConfigVersion.version, rows: ceConfigVersion.rows })
+    .from(ceConfigVersion)
+    .leftJoin(ceConfigActive, activeOne)
+    .where(wanted === 'active' ? isNotNull(ceConfigActive.version) : eq(ceConfigVersion.version, wanted));
+  if (stored) return stored as unknown as StoredVersion;
+  throw new NoSuchVersion(
+    wanted === 'active' ? 'Nothing has been published.' : `There is no configuration version ${wanted}.`,
+  );
+}
