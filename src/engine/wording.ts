@@ -2,7 +2,7 @@ import { compileTemplate, type Template } from './templates/template.ts';
 
 /** Everything that the engine says in its own words. A pack replaces one with `turnkeep.wording.<name>`. */
 const ENGLISH = {
-  help: "{{#if topics}}I can help with: {{topics | join('; ')}}.{{else}}How can I help?{{/if}}",
+  help: "{{#if topics}}I can help with: {{topics | join('; ')}}{{#if more > 0}}; and {{more}} more{{/if}}.{{else}}How can I help?{{/if}}",
   notUnderstood: "Sorry, I didn't understand that.",
   cannotAnswer: "I can't answer that here.",
   hello: 'Hello.',

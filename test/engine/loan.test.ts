@@ -139,7 +139,18 @@ describe('the confirmation', () => {
     let now = 0;
     const chat = await atConfirmation({ [FRAUD]: inTurn(failing(), APPROVING[FRAUD]) }, { now: () => now });
     await chat.say('yes');
+    now += 2 * 3_600_000;
+    expect((await chat.say('try again')).state).toBe('CONFIRMATION');
+    expect(chat.submits()).toEqual([]);
+  });
+
+  it('is asked again when a stalled run is resumed a day later', async () => {
+    let now = 0;
+    const chat = await atConfirmation({ [FRAUD]: inTurn(failing(), APPROVING[FRAUD]) }, { now: () => now });
+    await chat.say('yes');
     now += 24 * 3_600_000;
+    expect((await chat.say('try again')).text).toMatch(/Do you want to go on/);
+    await chat.say('yes');
     expect((await chat.say('try again')).state).toBe('CONFIRMATION');
     expect(chat.submits()).toEqual([]);
   });

@@ -82,10 +82,19 @@ describe('a pending action', () => {
     expect((await chat.say('sure, money back', { inputParams: { orderNumber: 48392 } })).text).toBe(QUESTION);
   });
 
-  it('does not run for a yes a day later', async () => {
+  it('does not run for a yes to the offer to resume, a day later', async () => {
     let now = 0;
     const chat = await atConfirm({ now: () => now });
     now += 24 * 3_600_000;
+    expect((await chat.say('yes')).text).toMatch(/Do you want to go on/);
+    expect((await chat.say('yes')).text).toMatch(/Refund order/);
+    expect(chat.calls).toEqual([]);
+  });
+
+  it('does not run for a yes two hours later', async () => {
+    let now = 0;
+    const chat = await atConfirm({ now: () => now });
+    now += 2 * 3_600_000;
     const reply = await chat.say('yes');
     expect(reply.audit('PENDING_ACTION_LIFECYCLE').event).toBe('EXPIRED');
     expect(reply.text).toMatch(/expired.*Refund order/);
