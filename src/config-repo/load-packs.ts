@@ -5,7 +5,8 @@ import { ConfigError, throwIfErrors, type Finding, type Origins } from './findin
 import { MergedRows } from './packs/merge-rows.ts';
 import { findPacks, shownPath, TEST_FILE } from './packs/pack-files.ts';
 import type { Draft, Pack } from './packs/pack.ts';
-import { addSqlFiles, openScratch } from './packs/sql-rows.ts';
+import { addSqlFiles } from './packs/sql-rows.ts';
+import { openScratch } from './packs/sql-scratch.ts';
 import { addYamlFile } from './packs/yaml-rows.ts';
 import type { ConfigRows } from './tables.ts';
 

@@ -1,5 +1,6 @@
 /** Brings a row into the one form that is stored and compiled, going by its table's definition. */
 import type { Column } from 'drizzle-orm';
+import { printed } from '../engine/expressions/scope.ts';
 import { isObject, parseJson, storableText } from '../engine/json.ts';
 import { flag } from '../engine/settings/kinds.ts';
 import { Mistake, suggest } from './findings.ts';
@@ -17,6 +18,7 @@ const ELSEWHERE: Record<string, string> = {
   'ce_rule.rule_value': 'Write match_pattern.',
   'ce_output_schema.schema_json': 'Write json_schema.',
   'ce_output_schema.format_type': 'Leave it out: a schema is always JSON.',
+  'ce_output_schema.schema_type': 'Only SCHEMA_JSON rows are supported: remove a row of any other type.',
   'ce_response.template_id':
     'Leave it out: a response finds its ce_prompt_template by intent, state and format.',
   'ce_mcp_tool.required_params_json': 'Write args_schema, a JSON Schema with those names under "required".',
@@ -40,6 +42,9 @@ export function parseRow(table: TableName, given: unknown): LooseRow {
   if (table === 'ce_prompt_template' && values.has('output_format')) {
     values.set('response_type', values.get('output_format')!).delete('output_format');
   }
+  // ConvEngine 2.0.20 marks the schemas of slots in this way. Its other kind is refused below.
+  if (table === 'ce_output_schema' && /^\s*SCHEMA_JSON\s*$/i.test(printed(values.get('schema_type'))))
+    values.delete('schema_type');
   values.delete('created_at');
   for (const name of values.keys()) if (!columns.has(name)) throw unknownColumn(table, name);
 

@@ -1,6 +1,7 @@
 import { Ajv, type ErrorObject, type Options } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
+import { LRUCache } from 'lru-cache';
 import { RE2JS } from 're2js';
 import type { Json, JsonObject } from './json.ts';
 
@@ -28,7 +29,8 @@ const OPTIONS: Options = {
   logger: false,
   addUsedSchema: false,
   ownProperties: true,
-  code: { regExp: linearRegExp },
+  // A large pack has thousands of small schemas, and optimising each costs more than it saves.
+  code: { regExp: linearRegExp, optimize: false },
 };
 
 /** People give a time of day with no seconds and no offset, both of which RFC 3339 demands. */
@@ -58,8 +60,18 @@ function inWords({ instancePath, keyword, message, params }: ErrorObject): strin
   return `${place} ${message}`;
 }
 
+/** Many slots have the same schema, and compiling one takes long. */
+const compiled = new LRUCache<string, (value: Json) => string | undefined>({
+  max: 500,
+  memoMethod: (text) => compileAfresh(JSON.parse(text) as JsonObject),
+});
+
 /** A check that gives a value's first problem in words, or undefined. Throws where the schema is bad. */
 export function compileSchema(schema: JsonObject): (value: Json) => string | undefined {
+  return compiled.memo(JSON.stringify(schema));
+}
+
+function compileAfresh(schema: JsonObject): (value: Json) => string | undefined {
   const ajv = validatorFor(schema);
   const own = { ...schema };
   delete own.$schema;

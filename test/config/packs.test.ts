@@ -152,7 +152,7 @@ describe('a SQL pack', () => {
     [
       "INSERT INTO ce_mcp_tool (tool_code, tool_group, intent_code) VALUES ('t', 'DB', 'ANY');",
       'BLANK_SCOPE',
-      'a.sql',
+      'a.sql:1',
       'state_code',
     ],
   ])('names the place and the cause for %s', async (script, code, place, cause) => {

@@ -34,7 +34,7 @@ export function checkRows(rows: ConfigRows, { origins = {}, code }: CheckOptions
       review.report(kind, row, message, certain);
     checkResponses(review, walk);
     checkContracts(review, walk);
-    checkTools(review);
+    checkTools(review, walk);
     checkVariables(review, walk);
     checkReachability(review, walk);
   }

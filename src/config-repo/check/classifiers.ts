@@ -1,20 +1,27 @@
 /** Classifiers that take each other's messages. Each pattern's own examples are put to all of them. */
 import type { Classifier } from '../../engine/config.ts';
 import { textPattern } from '../compile/parts.ts';
-import { examplesOf } from './regex-examples.ts';
+import { specimenOf } from './regex-examples.ts';
 import type { Review } from './review.ts';
 
 export function checkClassifiers(review: Review): void {
   const { config } = review;
   const rows = new Map(review.rows.ce_intent_classifier.map((row) => [row.classifier_id, row]));
   const paired = new Set<string>();
-  for (const own of config.classifiers) {
-    const { rule_type, pattern } = rows.get(own.id)!;
+  const all = config.classifiers.map((classifier) => {
+    const { rule_type, pattern } = rows.get(classifier.id)!;
+    const { source, matches } = textPattern('pattern', rule_type, pattern);
+    return { classifier, ...specimenOf(source, matches) };
+  });
+  for (const { classifier: own, examples } of all) {
+    if (!all.some(({ classifier, matches }) => classifier !== own && examples.some(matches))) continue;
     const row = { table: 'ce_intent_classifier', id: own.id } as const;
-    const results = examplesOf(textPattern('pattern', rule_type, pattern)).map((text) => ({
-      text,
-      found: config.classify(text),
-    }));
+    const results = examples
+      .map((text) => ({
+        text,
+        found: all.filter(({ matches }) => matches(text)).map(({ classifier }) => classifier),
+      }))
+      .filter(({ found }) => found.includes(own));
     const ties = (other: Classifier): boolean =>
       other.priority === own.priority && other.intent !== own.intent;
     const tie = results.find(({ found }) => found[0]?.priority === own.priority && found.some(ties));

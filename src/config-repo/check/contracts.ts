@@ -1,7 +1,9 @@
 /** A state must be able to do what it promises the user, and must lead somewhere unless it is an ending. */
+import type { Config, Response } from '../../engine/config.ts';
 import { isObject, parseJson } from '../../engine/json.ts';
 import { ANY, UNKNOWN } from '../../engine/scope-index.ts';
-import { interactionAt, lackingAt } from './graph/situation.ts';
+import { names } from '../../engine/templates/template.ts';
+import { interactionAt, lackingAt, type Situation } from './graph/situation.ts';
 import type { StateNode } from './graph/state-graph.ts';
 import type { Walk } from './graph/walk-calls.ts';
 import type { Review } from './review.ts';
@@ -78,16 +80,46 @@ function retriesByRule({ moves }: StateNode): boolean {
   return [...moves.values()].some(({ to }) => to.calls.size > 0);
 }
 
+function onlyNamesGaps(response: Response | undefined): boolean {
+  return names(response?.exact, ['missing_fields', 'missing_labels']) && !hasBranches(response!);
+}
+
+function hasBranches({ exact }: Response): boolean {
+  return /#if|\?.*:/.test(exact?.source ?? '');
+}
+
+/** The user has just given the last value, and nothing has come of it. */
+function isStuck(config: Config, at: Situation): boolean {
+  const idle = !at.chain && !at.direct && at.guesses.every(({ rule }) => rule.condition.on === 'text');
+  return (
+    idle &&
+    at.message === 'free' &&
+    at.startState === at.state &&
+    at.filled.length > 0 &&
+    lackingAt(config, at).length === 0
+  );
+}
+
 function checkDeadEnd(review: Review, { graph }: Walk, node: StateNode): void {
   const { config } = review;
   const { mode } = interactionAt(config, node);
   const goesOn = [...node.moves.values()].length > 0 || node.calls.size > 0;
+  const [response] = config.responses.inForce(node);
+  if (
+    goesOn &&
+    (mode === 'COLLECT' || onlyNamesGaps(response)) &&
+    node.rests.some((at) => isStuck(config, at))
+  ) {
+    const message = `It leads ${node.intent} to ${node.state}, which is a dead end once every slot is filled: no rule moves on then. Add one on schemaComplete == true.`;
+    return review.warn('DEAD_END', node.trail.by, message);
+  }
   if (goesOn || ['FINAL', 'ERROR', 'IDLE', 'FOLLOW_UP'].includes(mode)) return;
   const siblings = [...graph.intents.get(node.intent)!.values()];
   const marksEndings = siblings.some((other) => interactionAt(config, other).mode === 'FINAL');
-  const [response] = config.responses.inForce(node);
-  const collects = node.rests.some((at) => lackingAt(config, at).length > 0);
-  const onlyAsks = collects && response?.type === 'EXACT' && !/#if|\?.*:/.test(response.exact!.source);
+  const collects =
+    (node.isEntry || config.schemas.at(node.intent, node.state).length > 0) &&
+    node.rests.some((at) => lackingAt(config, at).length > 0);
+  const onlyAsks = collects && response?.type === 'EXACT' && !hasBranches(response);
   const looksUnfinished =
     WAITING_NAME.test(node.state) || (marksEndings && !node.isEntry && !ENDING_NAME.test(node.state));
   const waits = WAITING_MODES.includes(mode);

@@ -12,6 +12,9 @@ import type { Review } from './review.ts';
 /** Packs that come from ConvEngine have rows for these, in case its engine enters them. */
 const ENGINE_STATES = [UNKNOWN, 'IDLE', 'INTENT_COLLISION'];
 
+/** A state may work as meant without its row in one of these. */
+const MAY_BE_IDLE: TableName[] = ['ce_prompt_template', 'ce_mcp_tool', 'ce_verbose'];
+
 const FLOW_STATES: string[] = [BUSY, COMPLETED, ENDED];
 
 const PHASE_NEEDS: Partial<Record<Phase, string>> = {
@@ -58,7 +61,12 @@ export function checkReachability(review: Review, walk: Walk): void {
         `No other row names the state ${meant}. Did you mean ${state}?`,
       );
     else if (meant)
-      review.reportUnlessCode('MISTYPED_STATE', rows[0]!, `${unreachable} Did you mean ${meant}?${others}`);
+      review.reportUnlessCode(
+        'MISTYPED_STATE',
+        rows[0]!,
+        `${unreachable} Did you mean ${meant}?${others}`,
+        !MAY_BE_IDLE.includes(rows[0]!.table),
+      );
     else
       review.warn(
         'UNREACHABLE_STATE',

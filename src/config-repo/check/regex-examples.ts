@@ -5,15 +5,44 @@ const parser = new RegExpParser();
 const MOST = 24;
 const SETS = { any: ' ', digit: '7', space: ' ', word: 'x', property: 'x' };
 
-/** Short messages that the pattern matches, with each of its alternatives in one. None where it cannot tell. */
-export function examplesOf({ source, matches }: { source: string; matches: TextTest }): string[] {
+export interface Specimen {
+  /** Short messages made from the pattern, with each of its alternatives in one. Not all need match it. */
+  examples: string[];
+  /** The pattern's own test, behind a quicker one: the first use of a compiled pattern is slow. */
+  matches: TextTest;
+}
+
+export function specimenOf(source: string, matches: TextTest): Specimen {
   try {
     const { alternatives } = parser.parsePattern(source.replace(/\(\?[imsU]+\)/g, ''));
-    return [...new Set(alternatives.flatMap(textsOf).map((text) => text.trim()))].filter(matches);
+    const examples = [...new Set(alternatives.flatMap(textsOf).map((text) => text.trim()))];
+    // JavaScript reads these forms of RE2's as plain letters.
+    const needles = /\\[ApPQxzC]|\[:/.test(source) ? [''] : alternatives.flatMap(needlesOf);
+    return {
+      examples,
+      matches: (text) => needles.some((needle) => text.toLowerCase().includes(needle)) && matches(text),
+    };
   } catch {
     // RE2 has a few forms that JavaScript lacks.
-    return [];
+    return { examples: [], matches };
   }
+}
+
+/** Texts of which every match holds one. */
+function needlesOf({ elements }: AST.Alternative): string[] {
+  const letters = elements.map((node) =>
+    node.type === 'Character' ? String.fromCodePoint(node.value) : '\n',
+  );
+  const runs = letters
+    .join('')
+    .toLowerCase()
+    .split('\n')
+    .map((run) => [run]);
+  const groups = elements.flatMap((node) =>
+    node.type === 'Group' || node.type === 'CapturingGroup' ? [node.alternatives.flatMap(needlesOf)] : [],
+  );
+  const shortest = (texts: string[]): number => Math.min(...texts.map(({ length }) => length));
+  return [...runs, ...groups].sort((a, b) => shortest(b) - shortest(a))[0]!;
 }
 
 function textsOf(node: AST.Node): string[] {

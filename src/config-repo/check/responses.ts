@@ -28,8 +28,12 @@ function checkState(review: Review, walk: Walk, node: StateNode): void {
   const isGeneric = response?.intent === ANY && response.state === ANY && intent !== UNKNOWN;
   const prompted = (format: string): boolean =>
     prompts.inForce(node).some(({ type, user, system }) => type === format && (user.source || system.source));
-  const untemplated = (response ? responses.at(response.intent, response.state) : []).find((row) =>
-    row.locale !== response!.locale || row === response ? !row.exact && !prompted(row.format) : false,
+  const variants = response ? responses.at(response.intent, response.state) : [];
+  const untemplated = variants.find(
+    (row) =>
+      row === variants.find(({ locale }) => locale === row.locale) &&
+      row.type === 'DERIVED' &&
+      !prompted(row.format),
   );
   if (response && !untemplated && !(isGeneric && response.type === 'EXACT')) return;
 
@@ -43,8 +47,8 @@ function checkState(review: Review, walk: Walk, node: StateNode): void {
     review.reportUnlessCode(
       'MISSING_TEMPLATE',
       { table: 'ce_response', id: untemplated.id },
-      `It is DERIVED, but ${intent} has no ${untemplated.format} prompt template for ${state}. Add a ce_prompt_template row with a prompt, or give it exact_text. ${path}`,
-      isCertain(at),
+      `It is DERIVED, but ${intent} has no ${untemplated.format} prompt template for ${state}. Add a ce_prompt_template row with a prompt, or make it EXACT with an exact_text. ${path}`,
+      !untemplated.exact && isCertain(at),
     );
     return;
   }

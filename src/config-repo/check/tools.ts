@@ -6,9 +6,12 @@ import { PATH_PARAMETER } from '../compile/http-target.ts';
 import type { Target } from '../compile/target.ts';
 import { suggest } from '../findings.ts';
 import type { RowRef } from './graph/situation.ts';
+import type { StateNode } from './graph/state-graph.ts';
+import type { Walk } from './graph/walk-calls.ts';
 import type { Review } from './review.ts';
 
-export function checkTools(review: Review): void {
+export function checkTools(review: Review, walk: Walk): void {
+  checkUse(review, walk);
   const { config, rows } = review;
   for (const tool of config.tools.rows.filter(({ safety }) => safety !== 'read')) {
     // A plan for every state of its intent is then all that can call it.
@@ -64,6 +67,39 @@ export function checkTools(review: Review): void {
           true,
         );
     }
+  }
+}
+
+function checkUse(review: Review, { graph }: Walk): void {
+  const { tools, containers, verbose, planners, toolByCode } = review.config;
+  const callsIn = (nodes: StateNode[]): string[] =>
+    nodes.flatMap(({ calls }) => [...calls]).map((name) => name.toLowerCase());
+  const fetched = new Set(containers.rows.map(({ source }) => source.name));
+  const called = new Set([...callsIn(graph.nodes()), ...fetched]);
+  for (const tool of tools.rows.filter((row) => !called.has(row.code.toLowerCase()) && graph.find(row))) {
+    review.warn(
+      'UNUSED_TOOL',
+      { table: 'ce_mcp_tool', id: tool.id },
+      `Nothing ever calls ${tool.code}. Add it to the plan of ${tool.state}, or remove it.`,
+    );
+  }
+  for (const row of verbose.rows) {
+    const { id, toolCode: code, state } = row;
+    const node = graph.find(row);
+    if (
+      !node ||
+      !code ||
+      !toolByCode.has(code) ||
+      fetched.has(code) ||
+      planners.inForce(node)[0]?.plan?.leads
+    )
+      continue;
+    if (!callsIn([node]).includes(code))
+      review.warn(
+        'BAD_SCOPE',
+        { table: 'ce_verbose', id },
+        `${code} is never called in ${state}, so this text is never shown. Name the state in which it runs.`,
+      );
   }
 }
 

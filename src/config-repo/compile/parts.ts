@@ -40,19 +40,23 @@ export function jsonSchema(column: string, definition: Json): { definition: Json
 }
 
 /** Each way of matching text, as a regular expression. A space at the edge of a phrase means a word's edge. */
-export function textPattern(
-  column: string,
-  type: string,
-  pattern: string,
-): { source: string; matches: TextTest } {
+export function regexSource(type: string, pattern: string): string {
   const trimmed = pattern.trim();
   const [before, after] = [/^\s+\w/, /\w\s+$/].map((edge) => (edge.test(pattern) ? '\\b' : ''));
-  const source = {
+  return {
     REGEX: trimmed,
     CONTAINS: before + quoteRegex(trimmed) + after,
     STARTS_WITH: `^\\s*${quoteRegex(trimmed)}${after}`,
     EXACT: `^\\s*${quoteRegex(trimmed)}\\s*$`,
   }[oneOf('rule_type', type, ['REGEX', 'CONTAINS', 'STARTS_WITH', 'EXACT'])];
+}
+
+export function textPattern(
+  column: string,
+  type: string,
+  pattern: string,
+): { source: string; matches: TextTest } {
+  const [source, trimmed] = [regexSource(type, pattern), pattern.trim()];
   if (trimmed === '' && type !== 'EXACT')
     throw new Mistake('BAD_REGEX', `${column} is blank, and would match every message.`);
   if (type === 'REGEX') refuseDoubledBackslashes(column, trimmed);

@@ -1,9 +1,9 @@
 /** Whether a rule matches in a situation, and whether two rules can match together. */
 import { PHASES, type Config, type Rule } from '../../../engine/config.ts';
 import { ANY } from '../../../engine/scope-index.ts';
-import { textPattern } from '../../compile/parts.ts';
+import { regexSource } from '../../compile/parts.ts';
 import { keysSetBy } from '../../compile/rules.ts';
-import { examplesOf } from '../regex-examples.ts';
+import { specimenOf, type Specimen } from '../regex-examples.ts';
 import { agreed, canAllHold, conditionOf, type Claim, type Condition, type Truth } from './conditions.ts';
 import { FactTable } from './facts.ts';
 import { lackingAt, type Guess, type Situation } from './situation.ts';
@@ -21,6 +21,14 @@ const ANSWERS = {
     'go ahead',
     'yes please',
     'approve',
+    'yep',
+    'yeah',
+    'i agree',
+    'accept',
+    'correct',
+    'do it',
+    'looks good',
+    'submit',
   ],
   no: ['no', 'n', 'nope', 'no thanks', "don't"],
 };
@@ -34,8 +42,7 @@ export class RuleJudge {
   readonly facts: FactTable;
   readonly rules: Rule[];
   private readonly conditions = new Map<Rule, Condition>();
-  private readonly kinds = new Map<string, TextKind>();
-  private readonly examples = new Map<Rule, string[]>();
+  private readonly texts = new Map<Rule, Specimen & { kind: TextKind }>();
   private readonly followed = new Map<string, string[]>();
 
   constructor(private readonly config: Config) {
@@ -43,6 +50,10 @@ export class RuleJudge {
     this.facts = new FactTable(config, (at, key) => this.follows(at.intent, key));
     for (const rule of this.rules) {
       const { condition } = rule;
+      if (condition.on === 'text') {
+        const specimen = specimenOf(regexSource(rule.type, rule.pattern), condition.matches);
+        this.texts.set(rule, { ...specimen, kind: kindOf(specimen) });
+      }
       if ('path' in condition)
         this.conditions.set(rule, conditionOf(condition.path, condition.on === 'context' ? ['context'] : []));
     }
@@ -67,7 +78,7 @@ export class RuleJudge {
   truthOf(rule: Rule, at: Situation): Truth {
     if (rule.condition.on === 'nothing') return true;
     if (rule.condition.on === 'text') {
-      const kind = this.kindOf(rule, rule.condition.matches);
+      const { kind } = this.texts.get(rule)!;
       if (kind === 'all') return true;
       const answering = ['yes', 'no', 'aside'].includes(at.message);
       if (!answering) return kind === 'yes' && at.message === 'opening' ? false : 'maybe';
@@ -95,8 +106,12 @@ export class RuleJudge {
   /** Whether one message, or one value of a fact that both read, satisfies both. Coincidences do not count. */
   overlap(first: Guess, second: Guess): boolean {
     const [a, b] = [first.rule, second.rule];
-    if (a.condition.on === 'text' && b.condition.on === 'text')
-      return this.examplesOf(a).some(b.condition.matches) || this.examplesOf(b).some(a.condition.matches);
+    const [x, y] = [this.texts.get(a), this.texts.get(b)];
+    if (x && y)
+      return (
+        x.examples.some((text) => y.matches(text) && x.matches(text)) ||
+        y.examples.some((text) => x.matches(text) && y.matches(text))
+      );
     const open = ({ rule, at }: Guess): string[] =>
       this.pathsOf(rule)
         .filter((path) => this.facts.read(at, path).length !== 1)
@@ -104,19 +119,9 @@ export class RuleJudge {
     const shared = open(first).some((path) => open(second).includes(path));
     return (shared || a.pattern === b.pattern) && this.allow([first, second]);
   }
+}
 
-  private examplesOf(rule: Rule): string[] {
-    if (!this.examples.has(rule))
-      this.examples.set(rule, examplesOf(textPattern('', rule.type, rule.pattern)));
-    return this.examples.get(rule)!;
-  }
-
-  private kindOf({ type, pattern }: Rule, matches: (text: string) => boolean): TextKind {
-    const name = `${type} ${pattern}`;
-    if (!this.kinds.has(name)) {
-      const answer = (['yes', 'no'] as const).find((one) => ANSWERS[one].some(matches));
-      this.kinds.set(name, UNRELATED.every(matches) ? 'all' : (answer ?? 'other'));
-    }
-    return this.kinds.get(name)!;
-  }
+function kindOf({ matches }: Specimen): TextKind {
+  if (UNRELATED.every(matches)) return 'all';
+  return (['yes', 'no'] as const).find((answer) => ANSWERS[answer].some(matches)) ?? 'other';
 }

@@ -61,9 +61,27 @@ export function identityOf(at: Situation): string {
 }
 
 export function nextTurn(at: Lasting, message: Situation['message']): Situation {
-  const { intent, state, formId, filled, confirmation, stalled, params, trail } = at;
-  const lasting = { intent, state, formId, filled, confirmation, stalled, params, trail };
-  return { ...lasting, message, startState: state, guesses: [] };
+  // Every key is written out, as copying objects of one shape is several times faster.
+  return {
+    intent: at.intent,
+    state: at.state,
+    formId: at.formId,
+    filled: at.filled,
+    confirmation: at.confirmation,
+    stalled: at.stalled,
+    params: at.params,
+    trail: at.trail,
+    message,
+    startState: at.state,
+    failedIn: undefined,
+    action: undefined,
+    request: undefined,
+    direct: undefined,
+    chain: undefined,
+    extractedFor: undefined,
+    plannedIn: undefined,
+    guesses: [],
+  };
 }
 
 export function schemaAt(

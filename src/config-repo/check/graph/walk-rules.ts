@@ -81,10 +81,11 @@ function apply(walk: Walk, rule: Rule, at: Situation): Situation {
     case 'SET_STATE': {
       const moved = graph.move(at, { ...at, state: action.state }, row, label);
       // One "yes" answers one question.
-      const asksAnew = at.message === 'yes' && moved.state !== at.startState && asksForYes(config, moved);
-      return asksAnew && interactionAt(config, moved).allows.includes('affirm')
-        ? { ...moved, message: 'aside' }
-        : moved;
+      const asksAnew =
+        at.message === 'yes'
+          ? moved.state !== at.startState && interactionAt(config, moved).allows.includes('affirm')
+          : at.message === 'free' && asksForYes(config, moved);
+      return asksAnew ? { ...moved, message: 'aside' } : moved;
     }
     case 'SET_INTENT': {
       if (action.intent === at.intent) return at;

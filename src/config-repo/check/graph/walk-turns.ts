@@ -119,8 +119,10 @@ class TurnWalk implements Walk {
     ];
   }
 
-  private directCall({ request, ...at }: Situation): Situation[] {
-    if (!request) return [at];
+  private directCall(before: Situation): Situation[] {
+    const { request } = before;
+    if (!request) return [before];
+    const at = { ...before, request: undefined };
     const tool = this.config.toolByCode.get(request.code);
     if (tool && !covers(tool, at)) {
       this.graph.note({
