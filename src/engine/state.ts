@@ -78,8 +78,8 @@ export interface FlowRun extends Scoped {
   rounds?: Record<string, number>;
 }
 
-/** Words to look for among the choices, or the ids of those that the words fit. */
-export type Wish = string | { ids: string[] };
+/** Words to look for among the choices, with the message that had them, or the ids of those that they fit. */
+export type Wish = string | { words: string; within: string } | { ids: string[] };
 
 /** For a tool that answers later. */
 export interface Wait {

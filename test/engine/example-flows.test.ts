@@ -81,11 +81,23 @@ describe('sending money', () => {
 
   it.each([
     ['pay 20 to rent garage', 'Send 20.00 to Rent garage'],
+    ['Send 20 to Rent garage', 'Send 20.00 to Rent garage'],
+    ['Send 20 to Rent please', 'Send 20.00 to Rent,'],
     ['pay the rent, 20 dollars', 'Send 20.00 to Rent,'],
     ['Send 50 to Dad', 'Who do you want to pay?'],
     ['send 50 but not to Mum', 'Who do you want to pay?'],
   ])('"%s" leads to "%s"', async (message, text) => {
     expect((await (await exampleFlows()).say(message, SIGNED_IN)).text).toContain(text);
+  });
+
+  it.each([
+    [['Send 20 to Rent garage', '1234'], 'Rent garage'],
+    [['Send 20 to Rent', '1234', 'change the payee to Rent garage'], 'Rent garage'],
+    [['Send 20 to Mum', '1234', 'change the payee to Rent garage'], 'Rent garage'],
+    [['Send 20 to Rent garage', '1234', 'change the payee to Rent'], 'Rent'],
+    [['Send 20 to Rent garage', 'change the payee to Rent', '1234'], 'Rent'],
+  ])('takes the whole of a name that begins with another: %j', async (messages, payee) => {
+    expect((await (await exampleFlows()).sayAll(...messages)).text).toContain(`Send 20.00 to ${payee}, for`);
   });
 
   it('quotes again for a new amount, and asks again when the bank refuses one', async () => {

@@ -106,6 +106,25 @@ export function mentioned(turn: Turn, text: string, offers: Offer[]): Offer[] {
   const usable = (name: string[]): boolean =>
     name.length > 0 && !/^\d{1,3}$/.test(name.join('')) && said.includes(` ${name.join(' ')} `);
   const scores = offers.map((offer) => new Set(namesOf(offer).filter(usable).flat()).size);
+  return highest(offers, scores);
+}
+
+/**
+ * The reader does not know the list, so it may end a name early: "Main" in "Main savings". These are the choices with
+ * the longest name that goes on from the words wherever the text has them.
+ */
+export function extending(words: string, text: string, offers: Offer[]): Offer[] {
+  const spaced = (keys: string[]): string => ` ${keys.join('  ')} `;
+  const [part, said] = [spaced(keysOf(words)), spaced(keysOf(text))];
+  const covers = (name: string): boolean =>
+    name !== part && name.includes(part) && said.includes(name) && !said.replaceAll(name, '').includes(part);
+  const scores = offers.map((offer) =>
+    Math.max(0, ...namesOf(offer).map((name) => (covers(spaced(name)) ? name.length : 0))),
+  );
+  return highest(offers, scores);
+}
+
+function highest(offers: Offer[], scores: number[]): Offer[] {
   const best = scores.reduce((a, b) => Math.max(a, b), 0);
   return offers.filter((_, index) => best > 0 && scores[index] === best);
 }

@@ -1,3 +1,4 @@
+import { keptText } from '../choices/wishes.ts';
 import { printed } from '../expressions/scope.ts';
 import { readByModel } from '../interpret/model-reading.ts';
 import { readInRun } from '../interpret/situation.ts';
@@ -7,8 +8,6 @@ import { runRules } from '../rules/run-rules.ts';
 import { storeValues } from '../slots.ts';
 import type { Step } from '../step.ts';
 import type { Turn } from '../turn.ts';
-
-const OPENING_CHARACTERS = 500;
 
 type Offer = Pick<Understanding, 'values' | 'doubts'>;
 
@@ -60,7 +59,7 @@ export const autoAdvance: Step = {
 async function readOpening(turn: Turn): Promise<Offer> {
   const reading = readInRun(turn, turn.pass.text, true);
   if (turn.plan?.choosing.size) {
-    turn.run.opening = { text: turn.pass.text.slice(0, OPENING_CHARACTERS).toWellFormed(), tried: [] };
+    turn.run.opening = { text: keptText(turn.pass.text), tried: [] };
     // Words that are left over are looked up among the choices, once those have been read.
     if (!/\d/.test(reading.unread)) reading.unread = '';
   }
