@@ -72,7 +72,8 @@ export async function accept(database: Database, arrival: Arrival): Promise<Acce
   });
   const row = first[0] ?? (await insert())[0];
   if (!row) return { kind: 'full' };
-  if (row.content_hash !== arrival.contentHash) return { kind: 'conflict' };
+  // A message that held a secret has no hash left to compare.
+  if (row.content_hash !== '' && row.content_hash !== arrival.contentHash) return { kind: 'conflict' };
   return { kind: 'accepted', turn: row.turn, reply: row.reply, secret: row.secret };
 }
 

@@ -35,7 +35,7 @@ const SUSPEND = `
   select accepted from fenced`;
 
 // $20: the turn answers a caller. $21: it has something to say. $22: it failed, which ends no wait.
-// $23: the message, masked, where it held a secret.
+// $23: the message, masked, where it held a secret. Its hash goes too: a short code can be guessed from that.
 const COMMIT = `
   with fenced as (
     update ce_conversation set revision = revision + 1, turn = $3, status = $8, intent_code = $9,
@@ -50,6 +50,7 @@ const COMMIT = `
   ), inbox as (
     update ce_inbox set ${PROGRESS}, reply = $17::json, input_params = $18::json, answered_at = now(),
       message = coalesce($23::json, message),
+      content_hash = case when $23::json is null then content_hash else '' end,
       save_ms = extract(epoch from clock_timestamp() - statement_timestamp()) * 1000
     ${THIS_TURN}
   ), history as (

@@ -69,3 +69,13 @@ it('sends the money once after a wrong code and the right one, and stores neithe
   expect(decoded).toContain('Send 50 to Mum');
   expect(decoded).not.toMatch(new RegExp(`[ "](${CODE}|731946)`));
 });
+
+it('keeps no hash of a code, and still answers its resend with the stored reply', async () => {
+  const { chat } = await talk('Send 50 to Mum', '1234', 'yes');
+  const before = services.payments.transfers.length;
+  const reply = await chat.say(CODE, { messageId: 'code' });
+  expect(await chat.say(CODE, { messageId: 'code' })).toEqual(reply);
+  expect(services.payments.transfers.length).toBe(before + 1);
+  const sql = `select content_hash from ce_inbox where conversation_id = $1 and message_id = 'code'`;
+  expect(await stack.database.query(sql, [chat.id])).toEqual([{ content_hash: '' }]);
+});

@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { compileConfig } from '../../config-repo/compile-config.ts';
 import { loadPacks } from '../../config-repo/load-packs.ts';
 import { findPacks, shownPath, TEST_FILE } from '../../config-repo/packs/pack-files.ts';
+import { parseRows } from '../../config-repo/parse-rows.ts';
 import { loadTests, type Suite } from '../../pack-tests/read-tests.ts';
 import { formatCoverage, formatJunit, formatResults } from '../../pack-tests/report.ts';
 import type { TestResult } from '../../pack-tests/results.ts';
@@ -55,7 +56,11 @@ export async function test(given: string[], options: TestOptions, env: NodeJS.Pr
 async function inMemory(files: Suite[], paths: string[], listMissed: boolean): Promise<Outcome> {
   const { rows, origins, packs } = await loadPacks(paths);
   const code = joinCode(await Promise.all(packs.map(importCode)));
-  const { results, coverage } = await runTests({ config: compileConfig(rows, 1, origins), code, files });
+  const { results, coverage } = await runTests({
+    config: compileConfig(parseRows(rows), 1, origins),
+    code,
+    files,
+  });
   return { results, remark: formatCoverage(coverage.report(origins), listMissed) };
 }
 
