@@ -2,6 +2,7 @@
 import { timingSafeEqual } from 'node:crypto';
 import { z } from 'zod';
 import { callbackSignature } from '../engine/callback-address.ts';
+import { nestsTooDeep, RESULT_LIMIT_LEVELS } from '../engine/effects.ts';
 import type { Json } from '../engine/json.ts';
 import type { Database } from '../store/database.ts';
 import { raiseCallback, readNonce } from '../store/events.ts';
@@ -10,17 +11,10 @@ import { conversationId, parse, requireWithinSize } from './message-request.ts';
 import { Refusal } from './refusal.ts';
 
 export const MOST_LISTED = 1000;
-const RESULT_LEVELS = 100;
 
-const toolResult = z.unknown().refine((result) => {
-  let level = [result];
-  for (let depth = 0; depth <= RESULT_LEVELS; depth++) {
-    const nested = level.filter((value) => typeof value === 'object' && value !== null);
-    if (nested.length === 0) return true;
-    level = nested.flatMap((value) => Object.values(value) as unknown[]);
-  }
-  return false;
-}, `is nested more than ${RESULT_LEVELS} deep`);
+const toolResult = z
+  .unknown()
+  .refine((result) => !nestsTooDeep(result), `is nested more than ${RESULT_LIMIT_LEVELS} deep`);
 
 export const unknownOutcome = z.object({
   conversationId: z.string(),

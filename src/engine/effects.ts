@@ -1,6 +1,13 @@
 import type { Json, JsonObject } from './json.ts';
 
 export const RESULT_LIMIT_BYTES = 256 * 1024;
+/** Deeper nesting would overflow the stack of whatever walks the result. */
+export const RESULT_LIMIT_LEVELS = 100;
+
+export function nestsTooDeep(value: unknown, levels: number = RESULT_LIMIT_LEVELS): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => nestsTooDeep(inner, levels - 1));
+}
 
 /** What may be done after a failure: retry, retry under the same key, or retry only if nothing was sent. */
 export type Safety = 'read' | 'idempotent' | 'once';

@@ -1,6 +1,13 @@
 import type { Target } from '../config-repo/compile/target.ts';
 import type { Pack } from '../config-repo/packs/pack.ts';
-import { EffectError, RESULT_LIMIT_BYTES, type TaskRequest, type ToolRequest } from '../engine/effects.ts';
+import {
+  EffectError,
+  nestsTooDeep,
+  RESULT_LIMIT_BYTES,
+  RESULT_LIMIT_LEVELS,
+  type TaskRequest,
+  type ToolRequest,
+} from '../engine/effects.ts';
 import type { Extensions } from '../engine/extensions.ts';
 import { isObject, type Json } from '../engine/json.ts';
 import { masked } from '../engine/mask.ts';
@@ -39,9 +46,6 @@ export interface Toolbox {
   ): Promise<Json>;
   close(): Promise<void>;
 }
-
-/** Deeper nesting would overflow the stack of whatever walks the result. */
-const DEEPEST = 100;
 
 export async function openToolbox(
   packs: Pack[],
@@ -169,7 +173,8 @@ async function inTime<T>(
 
 /** A copy as plain JSON, within the limits, and without any secret that the other side has echoed. */
 function checked(result: Json, hide: (text: string) => string): Json {
-  if (isDeeper(result, DEEPEST)) throw unusableResult(`The result is nested more than ${DEEPEST} deep.`);
+  if (nestsTooDeep(result))
+    throw unusableResult(`The result is nested more than ${RESULT_LIMIT_LEVELS} deep.`);
   const text = JSON.stringify(result, (_key, value: unknown) => {
     if (typeof value === 'string') return hide(value);
     if (!isObject(value) || Object.keys(value).every((key) => hide(key) === key)) return value;
@@ -177,12 +182,4 @@ function checked(result: Json, hide: (text: string) => string): Json {
   });
   if (Buffer.byteLength(text) > RESULT_LIMIT_BYTES) throw tooLarge();
   return JSON.parse(text) as Json;
-}
-
-function isDeeper(value: unknown, levels: number): boolean {
-  return (
-    typeof value === 'object' &&
-    value !== null &&
-    (levels === 0 || Object.values(value).some((inner) => isDeeper(inner, levels - 1)))
-  );
 }
