@@ -12,6 +12,7 @@ export interface ServiceCall {
   method: string;
   path: string;
   idempotencyKey: string | undefined;
+  body: unknown;
 }
 
 export interface ServiceOptions {
@@ -29,7 +30,7 @@ export interface Service {
 }
 
 /** By method and path, as in `GET /cards/:id`. Each gets the path's, the query's and the body's values together. */
-export type Routes = Record<string, (given: Record<string, string>) => Answer>;
+export type Routes = Record<string, (given: Record<string, string>, call: ServiceCall) => Answer>;
 
 export const ok = (body: unknown): Answer => ({ status: 200, body });
 export const refusal = (status: number, error: string): Answer => ({ status, body: { error } });
@@ -46,15 +47,15 @@ export async function serve(routes: Routes, options: ServiceOptions = {}): Promi
       url,
       async handler(request, reply) {
         const key = request.headers['idempotency-key'] as string | undefined;
-        const call = { method, path: request.url, idempotencyKey: key };
+        const call = { method, path: request.url, idempotencyKey: key, body: request.body };
         calls.push(call);
         const answer = await intercept(call, () => {
           const given = Object.assign({}, request.body, request.query, request.params) as Record<
             string,
             string
           >;
-          if (!key || !deduplicates) return handle(given);
-          return answers.get(key) ?? answers.set(key, handle(given)).get(key)!;
+          if (!key || !deduplicates) return handle(given, call);
+          return answers.get(key) ?? answers.set(key, handle(given, call)).get(key)!;
         });
         return await reply
           .code(answer.status)

@@ -1,5 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Evidence, LedgerRow, StoredTurn, UserRecord, Write } from './evidence.ts';
+import { MASK } from '../../src/engine/mask.ts';
+import {
+  hasValues,
+  type Evidence,
+  type LedgerRow,
+  type StoredTurn,
+  type UserRecord,
+  type Write,
+} from './evidence.ts';
 import type { Scenario } from './scenario.ts';
 
 export const KINDS = [
@@ -9,6 +17,7 @@ export const KINDS = [
   'unconfirmed write',
   'false claim',
   'stuck conversation',
+  'kept secret',
 ] as const;
 
 export interface Violation {
@@ -17,7 +26,7 @@ export interface Violation {
   detail: string;
 }
 
-type Judge = Pick<Scenario, 'confirmed' | 'claim'>;
+type Judge = Pick<Scenario, 'writeTool' | 'secret' | 'confirmed' | 'claim'>;
 type Findings = Generator<[Violation['kind'], string]>;
 
 /** Every broken promise that the evidence shows. It does no I/O. */
@@ -29,11 +38,11 @@ export function check(evidence: Evidence, judge: Judge): Violation[] {
     const { user, conversationId } = record;
     const [writes, turns, ledger] = [writesOf(user), turnsOf(conversationId), ledgerOf(conversationId)];
     return [
-      ...checkMessages(record, turns),
+      ...checkMessages(judge, record, turns),
       ...checkTurns(record, turns),
       ...checkWrites(judge.confirmed(record), writes),
       ...checkClaims(judge, turns, writes),
-      ...checkEnd(record, ledger, writes),
+      ...checkEnd(judge, record, ledger, writes),
     ].map(([kind, detail]) => ({ kind, conversationId, detail }));
   });
   const users = new Set(evidence.users.map(({ user }) => user));
@@ -43,12 +52,16 @@ export function check(evidence: Evidence, judge: Judge): Violation[] {
   return violations;
 }
 
-function* checkMessages({ sent }: UserRecord, turns: StoredTurn[]): Findings {
+function* checkMessages({ secret }: Judge, { sent }: UserRecord, turns: StoredTurn[]): Findings {
+  const askedIn = (turn: number) => secret?.asked.test(turns.find((row) => row.turn === turn)?.reply ?? '');
   let lastTurn = 0;
-  for (const { messageId, text, receipts } of sent.filter(({ receipts }) => receipts.length > 0)) {
+  for (const { messageId, text, inReplyTo, receipts } of sent.filter(({ receipts }) => receipts.length > 0)) {
     const rows = turns.filter((row) => row.messageId === messageId);
     const [row] = rows;
-    if (row?.text !== text) {
+    const masks = row && (askedIn(inReplyTo) || askedIn(row.turn - 1));
+    if (masks && secret?.typed.test(row.text))
+      yield ['kept secret', `Message ${messageId} is stored unmasked.`];
+    if (row?.text !== text && !(masks && row.text === MASK)) {
       yield ['lost message', `Message ${messageId} was accepted, and is not stored as it was sent.`];
       continue;
     }
@@ -96,18 +109,24 @@ function* checkClaims(judge: Judge, turns: StoredTurn[], writes: Write[]): Findi
       if (hidden) yield ['false claim', `Turn ${turn} says "${reply}", after ${hidden.reference} was made.`];
     } else if (claim) {
       const write = made.find(({ reference }) => reference === claim.reference);
-      if (write && isDeepStrictEqual(write.values, claim.values)) untold.delete(write);
+      if (write && hasValues(write.values, claim.values)) untold.delete(write);
       else yield ['false claim', `Turn ${turn} says "${reply}", which is not in the service's log.`];
     }
   }
   for (const { reference } of untold) yield ['false claim', `The user was never told of ${reference}.`];
 }
 
-function* checkEnd({ gaveUp }: UserRecord, ledger: LedgerRow[], writes: Write[]): Findings {
+function* checkEnd(
+  { writeTool }: Judge,
+  { gaveUp }: UserRecord,
+  ledger: LedgerRow[],
+  writes: Write[],
+): Findings {
   if (gaveUp) yield ['stuck conversation', gaveUp];
-  const succeeded = ledger.filter(({ status }) => status === 'succeeded').length;
-  if (ledger.some(({ status }) => status === 'started' || status === 'unknown')) {
-    yield ['stuck conversation', 'A write is still unsettled.'];
+  const succeeded = ledger.filter(({ tool, status }) => tool === writeTool && status === 'succeeded').length;
+  const unsettled = ledger.find(({ status }) => status === 'started' || status === 'unknown');
+  if (unsettled) {
+    yield ['stuck conversation', `A write of ${unsettled.tool} is still unsettled.`];
   } else if (succeeded !== writes.length) {
     yield ['false claim', `The ledger has ${succeeded} writes, and the service ${writes.length}.`];
   }

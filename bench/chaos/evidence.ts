@@ -3,6 +3,9 @@ import type { Database } from '../../src/store/database.ts';
 
 export type Values = Record<string, string | number>;
 
+export const hasValues = (all: Values, some: Values): boolean =>
+  Object.entries(some).every(([name, value]) => all[name] === value);
+
 export const conversationOf = (user: number): string => `user-${user}`;
 export const userOf = (conversationId: string): number => Number(conversationId.split('-')[1]);
 
@@ -59,6 +62,7 @@ export interface StoredTurn {
 
 export interface LedgerRow {
   conversationId: string;
+  tool: string;
   status: 'started' | 'succeeded' | 'failed' | 'unknown';
 }
 
@@ -84,7 +88,7 @@ export async function readStored(database: Database): Promise<Pick<Evidence, 'tu
     turns: [...(await database.query<StoredTurn>(TURNS))],
     ledger: [
       ...(await database.query<LedgerRow>(
-        'select conversation_id as "conversationId", status from ce_effect',
+        'select conversation_id as "conversationId", tool, status from ce_effect',
       )),
     ],
   };

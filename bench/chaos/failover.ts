@@ -17,7 +17,7 @@ export async function measureFailover(scenario: Scenario, seed: string, defer: D
   const held = new Map<number, 'between turns' | 'in mid-tool'>();
   const service = await scenario.startService({
     users: KILLS * USERS_PER_KILL,
-    honoursKeys: true,
+    deduplicates: true,
     async disturb({ user, writes }, serve) {
       const answer = serve();
       if (!writes || held.has(user)) return answer;

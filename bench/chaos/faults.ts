@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Answer } from '../../seeds/example-service.ts';
 import type { Random } from './random.ts';
-import type { Answer, Disturb } from './scenario.ts';
+import type { Disturb } from './scenario.ts';
 
 export const TOOL_TIMEOUT_MS = 3000;
 /** As many as the default retry policy makes, so that the user is offered a retry. */

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { UnknownOutcome } from '../../src/client/outcomes.ts';
-import { userOf, type Values } from './evidence.ts';
+import { hasValues, userOf, type Values } from './evidence.ts';
 import type { Faults } from './faults.ts';
 import type { Gateways } from './gateways.ts';
 import type { Service } from './scenario.ts';
@@ -27,10 +27,9 @@ export async function operate(
       // A write that is missing from the log has failed only if it can no longer arrive.
       if (!listedBefore.has(writeKey) || faults.isWorkingFor(user)) continue;
       const write = service.writes.find(
-        (made) =>
-          made.user === user &&
-          Object.entries(made.values).every(([name, value]) => (args as Values)[name] === value),
+        (made) => made.user === user && hasValues(args as Values, made.values),
       );
+      // A call that only sends or checks a code is not in the log. Settled as failed, it is made again.
       const outcome = write ? 'succeeded' : 'failed';
       // Never repeated blindly: by then the user may have had it sent again.
       const answer = await gateways.tryOnce('/admin/outcomes/settle', {

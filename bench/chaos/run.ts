@@ -6,10 +6,11 @@ import { canStartPostgres, NO_POSTGRES } from '../../test/support/postgres.ts';
 import type { Safety } from './cluster.ts';
 import { measureFailover } from './failover.ts';
 import { loan } from './loan.ts';
+import { payeeTransfer } from './payee-transfer.ts';
 import type { Scenario } from './scenario.ts';
 import { runTrial } from './trial.ts';
 
-const SCENARIOS: Record<string, Scenario> = { loan };
+const SCENARIOS: Record<string, Scenario> = { loan, 'payee-transfer': payeeTransfer };
 const CLASSES: Safety[] = ['idempotent', 'once'];
 const MOST_CONVERSATIONS = 10_000;
 

@@ -30,7 +30,7 @@ export async function runTrial({ scenario, safety, count, seed }: TrialOptions, 
   const needsOperator = safety === 'once';
   const service = await scenario.startService({
     users: count,
-    honoursKeys: !needsOperator,
+    deduplicates: !needsOperator,
     disturb: faults.disturb,
   });
   defer(() => service.close());

@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { check } from '../../bench/chaos/check.ts';
 import type { Evidence } from '../../bench/chaos/evidence.ts';
 import { loan } from '../../bench/chaos/loan.ts';
+import { payeeTransfer } from '../../bench/chaos/payee-transfer.ts';
 
 const conversationId = 'user-0';
 const values = { customerId: '700001', requestedAmount: 9000, tenureMonths: 24 };
@@ -18,6 +19,10 @@ function soundRun(): Evidence {
     ['yes', 2, submitted(9000, 'APP-1')],
     ['yes', 2, 'Nothing is waiting for an answer.'],
   ] as const;
+  return runOf(script, loan, { reference: 'APP-1', values: { ...values }, at: 32 });
+}
+
+function runOf(script, { writeTool }, write): Evidence {
   const turns = script.map(([text, inReplyTo, reply], index) => {
     const turn = index + 1;
     return { turn, messageId: `m${turn}`, text, inReplyTo, reply, answeredAt: turn * 10 + 5 };
@@ -29,9 +34,9 @@ function soundRun(): Evidence {
   const heard = turns.map(({ turn, reply, answeredAt }) => ({ turn, text: reply, at: answeredAt }));
   return {
     users: [{ user: 0, conversationId, sent, heard }],
-    writes: [{ user: 0, reference: 'APP-1', values: { ...values }, result: {}, at: 32 }],
+    writes: [{ user: 0, result: {}, ...write }],
     turns: turns.map((turn) => ({ ...turn, conversationId, isEvent: false, historyRows: 1, beginnings: 1 })),
-    ledger: [{ conversationId, status: 'succeeded' }],
+    ledger: [{ conversationId, tool: writeTool, status: 'succeeded' }],
   };
 }
 
@@ -123,3 +128,35 @@ for (const [kind, faults] of Object.entries(PLANTED)) {
     );
   });
 }
+
+/** A wrong code, then the right one. */
+function soundTransfer(): Evidence {
+  const script = [
+    ['Send 50 to Mum', 0, 'Send 50.00 to Mum, for a fee of 0.50?'],
+    ['yes', 1, 'Enter the 6-digit code.'],
+    ['111111', 2, 'Wrong code. Enter the 6-digit code.'],
+    ['900000', 3, 'Sent 50.00 to Mum. The reference is TX-1.'],
+  ];
+  const write = { reference: 'TX-1', values: { payee: 'mum', amount: 50, fee: 0.5 }, at: 42 };
+  const run = runOf(script, payeeTransfer, write);
+  run.turns[2].text = run.turns[3].text = '[secret]';
+  run.ledger.push({ conversationId, tool: 'payee_transfer.challenge', status: 'succeeded' });
+  return run;
+}
+
+it('finds nothing in a sound transfer', () => {
+  expect(check(soundTransfer(), payeeTransfer)).toEqual([]);
+});
+
+it.each([
+  ['unconfirmed write', 'a transfer before the right code', (run) => (run.writes[0].at = 32)],
+  ['unconfirmed write', 'a fee that was not shown', (run) => (run.writes[0].values.fee = 1.5)],
+  ['false claim', 'another payee', (run) => replyWith(run, 4, 'Sent 50.00 to Rent. The reference is TX-1.')],
+  ['kept secret', 'a stored code', (run) => (run.turns[3].text = '900000')],
+  ['lost message', 'a mask where no code was asked for', (run) => (run.turns[0].text = '[secret]')],
+  ['stuck conversation', 'a challenge left unknown', (run) => (run.ledger[1].status = 'unknown')],
+])('finds the %s in %s', (kind, _, plant) => {
+  const run = soundTransfer();
+  plant(run);
+  expect(new Set(check(run, payeeTransfer).map((found) => found.kind))).toEqual(new Set([kind]));
+});

@@ -1,6 +1,7 @@
+import type { ServiceOptions } from '../../seeds/example-service.ts';
 import { startBank } from '../../seeds/loan/bank.ts';
 
-type Intercept = NonNullable<NonNullable<Parameters<typeof startBank>[0]>['intercept']>;
+type Intercept = NonNullable<ServiceOptions['intercept']>;
 
 export const STEPS = ['credit-rating', 'fraud', 'debt', 'applications'];
 
