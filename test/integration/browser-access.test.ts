@@ -22,6 +22,7 @@ const ADMIN_ROUTES = [
   'GET /api/v1/admin/config/versions',
   'GET /api/v1/admin/config/export',
   'POST /api/v1/admin/config/rollback',
+  ...['conversations', 'turns', 'recall', 'version'].map((read) => `POST /api/v1/admin/replay/${read}`),
   'GET /api/v1/admin/outcomes',
   'POST /api/v1/admin/outcomes/settle',
   'GET /api/v1/cache/analyze',
