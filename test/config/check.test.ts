@@ -227,9 +227,7 @@ describe('the checker', () => {
     [
       'warning BAD_CONTRACT ce_prompt_template 2',
       'allows retry',
-      (p) =>
-        (p.ce_prompt_template[0].interaction_contract = { allows: ['retry'] }) &&
-        p.ce_prompt_template.reverse(),
+      (p) => (p.ce_prompt_template[1].interaction_contract = { allows: ['affirm', 'retry'] }),
     ],
     [
       'error UNCONFIRMED_WRITE ce_mcp_tool 1',

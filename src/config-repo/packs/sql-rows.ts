@@ -93,7 +93,7 @@ function findingsFor(error: unknown, { text, file, line }: Located, offset: numb
   const [, column] = /^column "(\w+)" of relation "\w+" does not exist/.exec(cause) ?? [];
   if (table && column) {
     // PostgreSQL stops at the first.
-    const listed = list.toLowerCase().match(/\w+/g) ?? [];
+    const listed: string[] = list.toLowerCase().match(/\w+/g) ?? [];
     const later = listed.slice(listed.indexOf(column) + 1);
     const tolerated = ['created_at', 'output_format', 'schema_type'];
     return [column, ...later.filter((name) => !columnsOf(table).has(name) && !tolerated.includes(name))]
