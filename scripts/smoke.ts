@@ -5,6 +5,7 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { withCleanUp } from '../src/cli/lifetime.ts';
 import { requireFreePort } from '../src/cli/ports.ts';
 import { environmentWith } from '../test/support/cli.ts';
 import { conversationAt, http, LOAN_TURNS } from '../test/support/conversation.ts';
@@ -26,7 +27,13 @@ const npm = spawn('npm', ['start'], {
 npm.stdout.pipe(process.stdout);
 const closed = once(npm, 'close');
 
-try {
+// The stack has a process group of its own, which the terminal's Ctrl-C does not reach.
+const ending = await withCleanUp(async (defer) => {
+  defer(async () => {
+    if (npm.exitCode === null) process.kill(-npm.pid!, 'SIGINT');
+    await closed;
+    rmSync(folder, { recursive: true, force: true });
+  });
   await until(async () => {
     assert.equal(npm.exitCode, null, 'npm start ended');
     return (await http(`${url}/readyz`).catch(() => undefined))?.status === 200;
@@ -39,10 +46,7 @@ try {
     states.push(state);
   }
   assert.deepEqual(states, ['IDLE', 'ELIGIBILITY_GATE', 'CONFIRMATION', 'CONFIRMATION', 'COMPLETED']);
-} finally {
-  if (npm.exitCode === null) process.kill(-npm.pid!, 'SIGINT');
-  await closed;
-  rmSync(folder, { recursive: true, force: true });
-}
+});
+if (ending === 'stopped') process.exit(130);
 await requireFreePort('127.0.0.1', temporalPort, 'TURNKEEP_TEMPORAL_PORT');
 console.log('The smoke test passed.');
