@@ -1,7 +1,6 @@
 import { PHASES, type Classifier, type Config, type Phase, type Rule, type Tool } from '../engine/config.ts';
 import { printed } from '../engine/expressions/scope.ts';
 import { isObject, parseJson } from '../engine/json.ts';
-import { compileRegexSet } from '../engine/regex.ts';
 import { ANY, ScopeIndex, UNKNOWN } from '../engine/scope-index.ts';
 import { names } from '../engine/templates/template.ts';
 import { Compiler } from './compile/compiler.ts';
@@ -11,6 +10,7 @@ import { compilePrompt, compileResponse, compileVerbose } from './compile/replie
 import { compileRule, keysSetBy, methodsIn } from './compile/rules.ts';
 import { compileSettings } from './compile/settings.ts';
 import { compileOutputSchema } from './compile/slots.ts';
+import { specimenOf, type Specimen } from './compile/specimen.ts';
 import { compileContainer, compileTool } from './compile/tools.ts';
 import { Mistake, throwIfErrors, type Origins } from './findings.ts';
 import type { ConfigRows } from './tables.ts';
@@ -124,7 +124,7 @@ function compileClassifiers(compiler: Compiler): Pick<Config, 'classifiers' | 'c
   const usingUnknown = new Set(
     scoped.filter((row) => row.state_code === UNKNOWN).map((row) => row.intent_code),
   );
-  const compiled = compiler.each('ce_intent_classifier', (row): [Classifier, string] => {
+  const compiled = compiler.each('ce_intent_classifier', (row): [Classifier, Specimen] => {
     const { intent, state } = compiler.scope(row);
     if (intent === ANY)
       throw new Mistake('BAD_VALUE', 'A classifier must name the intent that it finds, not ANY.');
@@ -136,11 +136,21 @@ function compileClassifiers(compiler: Compiler): Pick<Config, 'classifiers' | 'c
       state: unnamed ? 'IDLE' : state,
       priority: row.priority,
     };
-    return [classifier, textPattern('pattern', row.rule_type, row.pattern).source];
+    const { source, matches } = textPattern('pattern', row.rule_type, row.pattern);
+    return [classifier, specimenOf(source, matches)];
   });
   const classifiers = compiled.map(([classifier]) => classifier);
-  const find = compileRegexSet(compiled.map(([, pattern]) => pattern));
-  return { classifiers, classify: (text) => find(text.trim()).map((index) => classifiers[index]!) };
+  // Only the patterns whose words are in the text are run, so hundreds cost little more than one.
+  const classify = (text: string): Classifier[] => {
+    const lowered = text.toLowerCase();
+    return compiled
+      .filter(
+        ([, { needles, matches }]) =>
+          needles.some((needle) => lowered.includes(needle)) && matches(text.trim()),
+      )
+      .map(([classifier]) => classifier);
+  };
+  return { classifiers, classify };
 }
 
 export function requestedTool({ action }: Rule): string[] {

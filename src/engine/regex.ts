@@ -1,6 +1,6 @@
 /** Authors' regular expressions. RE2 runs in linear time, so no message can make one hang. */
 import { LRUCache } from 'lru-cache';
-import { RE2JS, RE2Set } from 're2js';
+import { RE2JS } from 're2js';
 import { messageOf } from './turn-error.ts';
 
 export type TextTest = (text: string) => boolean;
@@ -18,15 +18,6 @@ export function compileRegex(pattern: string, flags: number = FLAGS): TextTest {
       : messageOf(error).replace('error parsing regexp: ', '');
     throw new Error(`${pattern} is not a usable regular expression: ${cause}.`, { cause: error });
   }
-}
-
-/** Tries many patterns in one pass over the text, and gives the positions of those found. */
-export function compileRegexSet(patterns: string[]): (text: string) => number[] {
-  if (patterns.length === 0) return () => [];
-  const set = new RE2Set(RE2Set.UNANCHORED, FLAGS);
-  for (const pattern of patterns) set.add(pattern);
-  set.compile();
-  return (text) => set.match(text).sort((a, b) => a - b);
 }
 
 const compiled = new LRUCache<string, RE2JS>({

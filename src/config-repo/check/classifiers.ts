@@ -1,7 +1,7 @@
 /** Classifiers that take each other's messages. Each pattern's own examples are put to all of them. */
 import type { Classifier } from '../../engine/config.ts';
 import { textPattern } from '../compile/parts.ts';
-import { specimenOf } from './regex-examples.ts';
+import { specimenOf } from '../compile/specimen.ts';
 import type { Review } from './review.ts';
 
 export function checkClassifiers(review: Review): void {

@@ -76,8 +76,8 @@ function checkContract(review: Review, node: StateNode, id: number, isWritten: b
   return true;
 }
 
-function retriesByRule({ moves }: StateNode): boolean {
-  return [...moves.values()].some(({ to }) => to.calls.size > 0);
+function retriesByRule({ moves, takesYes }: StateNode): boolean {
+  return !takesYes && [...moves.values()].some(({ to }) => to.calls.size > 0);
 }
 
 function onlyNamesGaps(response: Response | undefined): boolean {

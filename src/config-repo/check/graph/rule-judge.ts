@@ -3,7 +3,7 @@ import { PHASES, type Config, type Rule } from '../../../engine/config.ts';
 import { ANY } from '../../../engine/scope-index.ts';
 import { regexSource } from '../../compile/parts.ts';
 import { keysSetBy } from '../../compile/rules.ts';
-import { specimenOf, type Specimen } from '../regex-examples.ts';
+import { specimenOf, type Specimen } from '../../compile/specimen.ts';
 import { agreed, canAllHold, conditionOf, type Claim, type Condition, type Truth } from './conditions.ts';
 import { FactTable } from './facts.ts';
 import { lackingAt, type Guess, type Situation } from './situation.ts';

@@ -10,28 +10,31 @@ export interface Specimen {
   examples: string[];
   /** The pattern's own test, behind a quicker one: the first use of a compiled pattern is slow. */
   matches: TextTest;
+  /** In lower case. Every match holds one of them. */
+  needles: string[];
 }
 
 export function specimenOf(source: string, matches: TextTest): Specimen {
   try {
     const { alternatives } = parser.parsePattern(source.replace(/\(\?[imsU]+\)/g, ''));
     const examples = [...new Set(alternatives.flatMap(textsOf).map((text) => text.trim()))];
-    // JavaScript reads these forms of RE2's as plain letters.
-    const needles = /\\[ApPQxzC]|\[:/.test(source) ? [''] : alternatives.flatMap(needlesOf);
+    // JavaScript reads these forms of RE2's in another way.
+    const needles = /\\[aApPQxzC\d]|\[(:|\^?\])/.test(source) ? [''] : alternatives.flatMap(needlesOf);
     return {
       examples,
+      needles,
       matches: (text) => needles.some((needle) => text.toLowerCase().includes(needle)) && matches(text),
     };
   } catch {
     // RE2 has a few forms that JavaScript lacks.
-    return { examples: [], matches };
+    return { examples: [], needles: [''], matches };
   }
 }
 
 /** Texts of which every match holds one. */
 function needlesOf({ elements }: AST.Alternative): string[] {
   const letters = elements.map((node) =>
-    node.type === 'Character' ? String.fromCodePoint(node.value) : '\n',
+    node.type === 'Character' && node.value < 128 ? String.fromCodePoint(node.value) : '\n',
   );
   const runs = letters
     .join('')
