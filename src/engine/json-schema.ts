@@ -1,4 +1,4 @@
-import { Ajv, type ErrorObject, type Options } from 'ajv';
+import { Ajv, type ErrorObject, type Options, type ValidateFunction } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
 import { LRUCache } from 'lru-cache';
@@ -71,18 +71,26 @@ export function compileSchema(schema: JsonObject): (value: Json) => string | und
   return compiled.memo(JSON.stringify(schema));
 }
 
+/** What can fail to compile although the meta-schema accepts it. Any other schema is compiled at its first use. */
+const UNSURE = /"(\$\w*|id|nullable|pattern\w*|format[A-Z]\w*)":|"enum":\[\]/;
+
 function compileAfresh(schema: JsonObject): (value: Json) => string | undefined {
   const ajv = validatorFor(schema);
   const own = { ...schema };
   delete own.$schema;
   // An asynchronous validator returns a promise, which would pass every value.
   delete own.$async;
+  const plain = !UNSURE.test(JSON.stringify(own)) && ajv.validateSchema(own) === true;
+  let validate = plain ? undefined : validatorOf(ajv, own);
+  return (value) => ((validate ??= validatorOf(ajv, own))(value) ? undefined : inWords(validate.errors![0]!));
+}
+
+function validatorOf(ajv: Ajv, schema: JsonObject): ValidateFunction {
   try {
-    const validate = ajv.compile(own);
-    return (value) => (validate(value) ? undefined : inWords(validate.errors![0]!));
+    return ajv.compile(schema);
   } catch (error) {
     throw new Error(`Bad JSON Schema: ${(error as Error).message}`, { cause: error });
   } finally {
-    ajv.removeSchema(own);
+    ajv.removeSchema(schema);
   }
 }

@@ -27,7 +27,7 @@ export class ScopeIndex<Row extends Scoped> {
 
   /** Every row in force, most specific first: intent and state, intent alone, state alone, neither. */
   inForce({ intent, state }: Scoped): Row[] {
-    return this.at(intent, state).concat(this.at(intent, ANY), this.at(ANY, state), this.at(ANY, ANY));
+    return [...this.at(intent, state), ...this.at(intent, ANY), ...this.at(ANY, state), ...this.at(ANY, ANY)];
   }
 }
 

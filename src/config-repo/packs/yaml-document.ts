@@ -47,7 +47,8 @@ export function readYaml(file: string): YamlFile {
       : '';
     throw refusal(error.message + advice, error.pos[0]);
   }
-  for (const document of documents) {
+  // A large file seldom has such a number, and a walk over all its nodes takes long.
+  for (const document of /(?<![\w.\\])(\+[\d.]|0\d)/.test(text) ? documents : []) {
     visit(document, {
       Scalar(_key, node) {
         if (typeof node.value === 'number' && /^(\+|0\d)/.test(node.source ?? '')) node.value = node.source;

@@ -60,6 +60,14 @@ export function identityOf(at: Situation): string {
   return `${intent} ${state} ${formId} ${filled.length} ${confirmation} ${stalled} ${turn} ${calls} ${JSON.stringify(at.params)}`;
 }
 
+/** `flatMap`, which on Node 20 is several times slower than this loop. */
+export function branchOut<From, To>(open: From[], step: (one: From) => To[]): To[] {
+  if (open.length === 1) return step(open[0]!);
+  const all: To[] = [];
+  for (const one of open) for (const next of step(one)) all.push(next);
+  return all;
+}
+
 export function nextTurn(at: Lasting, message: Situation['message']): Situation {
   // Every key is written out, as copying objects of one shape is several times faster.
   return {

@@ -6,7 +6,7 @@ import { ANY, UNKNOWN } from '../../../engine/scope-index.ts';
 import { requestedTool } from '../../compile-config.ts';
 import { keysSetBy } from '../../compile/rules.ts';
 import type { Possible, Truth } from './conditions.ts';
-import { asksForYes, identityOf, interactionAt, type Guess, type Situation } from './situation.ts';
+import { asksForYes, branchOut, identityOf, interactionAt, type Guess, type Situation } from './situation.ts';
 import { callTasks, type Walk } from './walk-calls.ts';
 
 interface Branch {
@@ -19,25 +19,26 @@ const scopeName = ({ intent, state }: Situation): string => `${intent}/${state}`
 
 /** It leaves out the outcomes that an earlier call has given for the same situation. */
 export function walkRules(walk: Walk, phase: Phase, start: Situation): Situation[] {
-  const follow = ({ at, fired }: Branch, visited: string[]): Situation[] => {
-    const here = scopeName(at);
-    if (here === visited.at(-1)) return [at];
-    if (visited.includes(here)) {
-      noteCycle(walk, at, fired.filter(moves), [...visited.slice(visited.indexOf(here)), here]);
-      return [];
-    }
-    walk.graph.nodeAt(at).phases.add(phase);
-    const rules = walk.config.rules[phase].inForce(at).filter((rule) => !fired.includes(rule));
-    if (rules.length === 0) return [at];
-    if (!walk.isNew(phase, at)) return [];
-    noteCollisions(walk, at, rules.filter(moves));
-    const branches = rules.reduce(
-      (open, rule) => distinct(open.flatMap((branch) => tryRule(walk, rule, branch))),
-      [{ at, fired }],
-    );
-    return branches.flatMap((branch) => follow(branch, [...visited, here]));
-  };
-  return follow({ at: start, fired: [] }, []);
+  return follow(walk, phase, { at: start, fired: [] }, []);
+}
+
+function follow(walk: Walk, phase: Phase, { at, fired }: Branch, visited: string[]): Situation[] {
+  const here = scopeName(at);
+  if (here === visited.at(-1)) return [at];
+  if (visited.includes(here)) {
+    noteCycle(walk, at, fired.filter(moves), [...visited.slice(visited.indexOf(here)), here]);
+    return [];
+  }
+  walk.graph.nodeAt(at).phases.add(phase);
+  const rules = walk.config.rules[phase].inForce(at).filter((rule) => !fired.includes(rule));
+  if (rules.length === 0) return [at];
+  if (!walk.isNew(phase, at)) return [];
+  noteCollisions(walk, at, rules.filter(moves));
+  const branches = rules.reduce(
+    (open, rule) => distinct(branchOut(open, (branch) => tryRule(walk, rule, branch))),
+    [{ at, fired }],
+  );
+  return branchOut(branches, (branch) => follow(walk, phase, branch, [...visited, here]));
 }
 
 function distinct(branches: Branch[]): Branch[] {
@@ -66,10 +67,13 @@ function tryRule(walk: Walk, rule: Rule, branch: Branch): Branch[] {
   walk.graph.fired.add(rule);
   const stores = keysSetBy(rule.action).some((key) => walk.judge.follows(at.intent, key));
   if (!stores && !moves(rule) && !makesCall(rule.action)) return [branch];
-  const supposing = (fired: boolean): Situation =>
-    truth === true ? at : { ...at, guesses: [...at.guesses, { rule, fired, at }] };
-  const taken = { at: apply(walk, rule, supposing(true)), fired: [...branch.fired, rule] };
-  return truth === true ? [taken] : [{ ...branch, at: supposing(false) }, taken];
+  const supposed = truth === true ? at : supposing(at, rule, true);
+  const taken = { at: apply(walk, rule, supposed), fired: [...branch.fired, rule] };
+  return truth === true ? [taken] : [{ ...branch, at: supposing(at, rule, false) }, taken];
+}
+
+function supposing(at: Situation, rule: Rule, fired: boolean): Situation {
+  return { ...at, guesses: [...at.guesses, { rule, fired, at }] };
 }
 
 function apply(walk: Walk, rule: Rule, at: Situation): Situation {

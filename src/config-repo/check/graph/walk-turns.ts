@@ -7,6 +7,7 @@ import { RuleJudge } from './rule-judge.ts';
 import {
   actionsAt,
   asksForYes,
+  branchOut,
   identityOf,
   interactionAt,
   lackingAt,
@@ -66,7 +67,7 @@ class TurnWalk implements Walk {
   }
 
   private rules(phase: Phase, situations: Situation[]): Situation[] {
-    return situations.flatMap((at) => walkRules(this, phase, at));
+    return branchOut(situations, (at) => walkRules(this, phase, at));
   }
 
   private open(at: Situation): void {
@@ -80,11 +81,11 @@ class TurnWalk implements Walk {
 
   /** The pipeline from extraction on. Where the engine goes back, it passes steps that have nothing left to do. */
   private proceed(situations: Situation[]): void {
-    const extracted = situations
-      .filter((at) => this.isNew('extraction', at))
-      .flatMap((at) => this.extract(at));
-    const called = extracted.flatMap((at) => this.pendingAction(at)).flatMap((at) => this.directCall(at));
-    const planned = this.rules('PRE_AGENT_MCP', called).flatMap((at) => this.chain(at));
+    const fresh = situations.filter((at) => this.isNew('extraction', at));
+    const extracted = branchOut(fresh, (at) => this.extract(at));
+    const acted = branchOut(extracted, (at) => this.pendingAction(at));
+    const called = branchOut(acted, (at) => this.directCall(at));
+    const planned = branchOut(this.rules('PRE_AGENT_MCP', called), (at) => this.chain(at));
     for (const at of this.rules('PRE_RESPONSE_RESOLUTION', planned)) {
       const schema = schemaAt(this.config, at);
       const plan = this.config.planners.at(at.intent, at.state)[0]?.plan;
