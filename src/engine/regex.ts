@@ -7,11 +7,14 @@ export type TextTest = (text: string) => boolean;
 
 const FLAGS = RE2JS.CASE_INSENSITIVE;
 
+/** Words, anchors and alternatives cannot be malformed, so such a pattern is compiled only when it is used. */
+const PLAIN = /^(?:[\w |^$',-]|\\[bdsw]){0,500}$/;
+
 /** Finds the pattern anywhere in a text. */
 export function compileRegex(pattern: string, flags: number = FLAGS): TextTest {
   try {
-    const regex = RE2JS.compile(pattern, flags);
-    return (text) => regex.test(text);
+    let regex = PLAIN.test(pattern) ? undefined : RE2JS.compile(pattern, flags);
+    return (text) => (regex ??= RE2JS.compile(pattern, flags)).test(text);
   } catch (error) {
     const cause = /\(\?<?[=!]|\\[1-9]/.test(pattern)
       ? 'lookahead, lookbehind and back-references are not supported'

@@ -55,9 +55,11 @@ export interface Guess {
 /** Equal for situations that go on in the same ways. */
 export function identityOf(at: Situation): string {
   const { intent, state, formId, filled, confirmation, stalled, message, failedIn, action } = at;
-  const turn = `${message} ${message === 'yes' && at.startState} ${failedIn} ${at.guesses.length > 0}`;
-  const calls = `${action} ${at.request?.code} ${at.direct} ${at.chain} ${at.extractedFor} ${at.plannedIn}`;
-  return `${intent} ${state} ${formId} ${filled.length} ${confirmation} ${stalled} ${turn} ${calls} ${JSON.stringify(at.params)}`;
+  const asker = message === 'yes' ? at.startState : undefined;
+  const lasting = [intent, state, formId, filled.length, confirmation, stalled, JSON.stringify(at.params)];
+  const calls = [action, at.request?.code, at.direct, at.chain, at.extractedFor, at.plannedIn];
+  // Joined, as that leaves out what is undefined, and a large pack has many thousands of these.
+  return [...lasting, message, asker, failedIn, at.guesses.length > 0, ...calls].join(' ');
 }
 
 /** `flatMap`, which on Node 20 is several times slower than this loop. */
