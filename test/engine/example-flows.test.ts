@@ -118,6 +118,19 @@ describe('sending money', () => {
     expect(chat.payments.transfers).toMatchObject([{ payee: 'mum', amount: 50, fee: 0.5 }]);
   });
 
+  it.each(['902817', '90281', 'the code is 902817'])(
+    'does not say back or use a second "%s" that arrives after the check has failed',
+    async (again) => {
+      const chat = await atCode();
+      const seenTurn = chat.conversation.state.secretAskedIn;
+      await chat.payments.close();
+      expect((await chat.say('902817')).text).toMatch(/try again/);
+      const reply = await chat.say(again, { seenTurn });
+      expect(reply.text).toMatch(/try again/);
+      expect(JSON.stringify([reply, chat.conversation.state])).not.toMatch(/90,?281|902,817/);
+    },
+  );
+
   it('ends after three wrong codes, which a new code or a new yes does not put off', async () => {
     const chat = await atCode();
     const reply = await chat.sayAll('000001', 'resend', '000002', 'amount 60', 'yes', '000003');

@@ -1,6 +1,6 @@
 import { MASK } from '../mask.ts';
 import { Pass } from '../pass.ts';
-import { asksForSecret } from '../secrets.ts';
+import { asksForSecret, withoutCodes } from '../secrets.ts';
 import type { Step } from '../step.ts';
 
 /** Masks a message that answers a request for a secret, before anything records it or shows it to a model. */
@@ -12,6 +12,8 @@ export const secretInput: Step = {
     const answersRequest = asksForSecret(turn) || message.seenTurn === state.secretAskedIn;
     if (!answersRequest || message.text.trim() === '') return;
     turn.secretText = message.text;
+    // With no question left for it, a code would be read as some other value, and said back.
+    if (!asksForSecret(turn)) turn.secretText = withoutCodes(turn, message.text);
     turn.message = { ...message, text: MASK };
     turn.pass = Object.assign(new Pass(MASK), { startState: turn.run.state });
   },
