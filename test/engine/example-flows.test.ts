@@ -121,9 +121,10 @@ describe('sending money', () => {
   it.each(['902817', '90281', 'the code is 902817'])(
     'does not say back or use a second "%s" that arrives after the check has failed',
     async (again) => {
-      const chat = await atCode();
+      const chat = await atCode({
+        intercept: ({ path }, serve) => (path.endsWith('verify') ? { status: 429, body: {} } : serve()),
+      });
       const seenTurn = chat.conversation.state.secretAskedIn;
-      await chat.payments.close();
       expect((await chat.say('902817')).text).toMatch(/try again/);
       const reply = await chat.say(again, { seenTurn });
       expect(reply.text).toMatch(/try again/);
