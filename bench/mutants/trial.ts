@@ -11,7 +11,7 @@ import type { Config } from '../../src/engine/config.ts';
 import type { JsonObject } from '../../src/engine/json.ts';
 import { loadTests } from '../../src/pack-tests/read-tests.ts';
 import { runTests } from '../../src/pack-tests/run-tests.ts';
-import { importCode, joinCode } from '../../src/tools/load-code.ts';
+import { codeOf } from '../../src/tools/load-code.ts';
 import { Random } from '../chaos/random.ts';
 import { mutated, mutationsOf, type Mutation } from './operators.ts';
 import { CONVERSATIONS, transcript } from './oracle.ts';
@@ -68,7 +68,7 @@ async function judgeOf(
 ): Promise<(mutation: Mutation) => Promise<Verdict>> {
   const source = sourceOf(pack);
   const original = await loadPacks([join('seeds', pack)]);
-  const code = joinCode(await Promise.all(original.packs.map(importCode)));
+  const code = await codeOf(original.packs);
   const files = loadTests([join('seeds', pack)]);
   const hold = (config: Config, number: number): Promise<string> =>
     transcript(config, code, SCRIPTS[pack]!, random.stream(number));

@@ -3,8 +3,7 @@ import { canonicalJson, sameJson } from '../engine/json.ts';
 import { statedColumns } from './export-rows.ts';
 import {
   columnsOf,
-  keyColumn,
-  NUMBERED_TABLES,
+  numberColumn,
   TABLE_NAMES,
   type ConfigRows,
   type LooseRow,
@@ -19,7 +18,7 @@ export function diffRows(before: ConfigRows, after: ConfigRows): string[] {
 }
 
 function diffTable(table: TableName, before: LooseRow[], after: LooseRow[]): string[] {
-  const number = NUMBERED_TABLES.includes(table as never) ? keyColumn(table) : undefined;
+  const number = numberColumn(table);
   const columns = [...columnsOf(table).keys()].filter((name) => name !== number);
   const naming = columns.filter((name) => NAMING.test(name));
   const earlier = new Map<LooseRow, LooseRow>();

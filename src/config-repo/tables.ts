@@ -52,6 +52,11 @@ export const NUMBERED_TABLES = TABLE_NAMES.filter(
   (name) => name !== 'ce_intent' && name !== 'ce_mcp_db_tool',
 );
 
+/** The key column, if a sequence fills it. */
+export function numberColumn(table: TableName): string | undefined {
+  return (NUMBERED_TABLES as TableName[]).includes(table) ? keyColumn(table) : undefined;
+}
+
 export function emptyRows(): ConfigRows {
   return Object.fromEntries(TABLE_NAMES.map((name) => [name, []])) as unknown as ConfigRows;
 }

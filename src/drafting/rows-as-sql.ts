@@ -1,8 +1,7 @@
 import { statedColumns } from '../config-repo/export-rows.ts';
 import {
   columnsOf,
-  keyColumn,
-  NUMBERED_TABLES,
+  numberColumn,
   TABLE_NAMES,
   type ConfigRows,
   type LooseRow,
@@ -13,7 +12,7 @@ import {
 export function rowsAsSql(rows: ConfigRows): Record<string, string> {
   const toolCodes = new Map(rows.ce_mcp_tool.map((tool) => [tool.tool_id, tool.tool_code]));
   function insert(table: TableName, row: LooseRow): string {
-    const generated = (NUMBERED_TABLES as TableName[]).includes(table) && keyColumn(table);
+    const generated = numberColumn(table);
     const stated = statedColumns(table, row).filter(([name]) => name !== generated);
     const values = stated.map(([name, value]) => {
       if (table === 'ce_mcp_db_tool' && name === 'tool_id')

@@ -33,6 +33,11 @@ export interface Code {
   model: ModelClient | undefined;
 }
 
+/** Imports and joins the packs' code, and starts none of it. */
+export async function codeOf(packs: Pack[]): Promise<Code> {
+  return joinCode(await Promise.all(packs.map(importCode)));
+}
+
 export async function importCode({ extensions: file }: Pack): Promise<PackCode> {
   if (!file) return {};
   try {

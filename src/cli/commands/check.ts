@@ -1,9 +1,9 @@
 import { checkPacks } from '../../config-repo/check/check-packs.ts';
 import { formatFinding, type Finding } from '../../config-repo/findings.ts';
-import { importCode, joinCode } from '../../tools/load-code.ts';
+import { codeOf } from '../../tools/load-code.ts';
 
 export function findingsIn(paths: string[]): Promise<Finding[]> {
-  return checkPacks(paths, async (packs) => joinCode(await Promise.all(packs.map(importCode))));
+  return checkPacks(paths, codeOf);
 }
 
 export async function check(paths: string[], { json }: { json?: boolean }): Promise<void> {

@@ -17,7 +17,7 @@ import {
 import { replayAll } from '../../replay/replay.ts';
 import { formatConversation, Summary } from '../../replay/report.ts';
 import { testOf } from '../../replay/to-test.ts';
-import { importCode, joinCode } from '../../tools/load-code.ts';
+import { codeOf } from '../../tools/load-code.ts';
 import { administrator } from '../administer.ts';
 import type { Defer } from '../lifetime.ts';
 
@@ -51,7 +51,7 @@ export async function replay(
   const { rows, origins, packs } = await loadPacks(paths);
   // Publishing puts the rows in the order of their keys, and a reply can show that order.
   const config = compileConfig(parseRows(rows), 1, origins);
-  const { extensions } = joinCode(await Promise.all(packs.map(importCode)));
+  const { extensions } = await codeOf(packs);
   const reader = await openReader(env, defer);
   const chosen = await reader('conversations', { ids, last });
 

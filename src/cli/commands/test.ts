@@ -9,7 +9,7 @@ import { formatCoverage, formatJunit, formatResults } from '../../pack-tests/rep
 import type { TestResult } from '../../pack-tests/results.ts';
 import { runLive } from '../../pack-tests/run-live.ts';
 import { runTests } from '../../pack-tests/run-tests.ts';
-import { importCode, joinCode } from '../../tools/load-code.ts';
+import { codeOf } from '../../tools/load-code.ts';
 import { folderOwner } from '../data-folder.ts';
 import { callGateway } from '../gateway-call.ts';
 import { dataFolder, gatewaySettings } from '../settings.ts';
@@ -55,7 +55,7 @@ export async function test(given: string[], options: TestOptions, env: NodeJS.Pr
 
 async function inMemory(files: Suite[], paths: string[], listMissed: boolean): Promise<Outcome> {
   const { rows, origins, packs } = await loadPacks(paths);
-  const code = joinCode(await Promise.all(packs.map(importCode)));
+  const code = await codeOf(packs);
   const { results, coverage } = await runTests({
     config: compileConfig(parseRows(rows), 1, origins),
     code,
