@@ -6,15 +6,18 @@ import tseslint from 'typescript-eslint';
 const MAY_IMPORT = {
   engine: [],
   workflows: [],
+  telemetry: [],
   store: ['engine'],
+  privacy: ['engine', 'store', 'client', 'workflows'],
+  channels: ['engine', 'store', 'client'],
   model: ['engine'],
   'config-repo': ['engine', 'store'],
   tools: ['engine', 'config-repo'],
   client: ['engine', 'store', 'workflows'],
   activities: ['engine', 'store', 'client', 'workflows'],
   replay: ['engine', 'store', 'config-repo', 'client'],
-  gateway: ['replay', 'store', 'client', 'config-repo', 'workflows'],
-  worker: ['store', 'client', 'config-repo', 'activities'],
+  gateway: ['privacy', 'replay', 'store', 'client', 'config-repo', 'workflows'],
+  worker: ['privacy', 'channels', 'store', 'client', 'config-repo', 'activities'],
   'pack-tests': ['engine', 'config-repo', 'tools', 'client'],
   drafting: ['engine', 'config-repo', 'tools', 'pack-tests'],
   cli: [
@@ -29,6 +32,8 @@ const MAY_IMPORT = {
     'drafting',
     'pack-tests',
     'replay',
+    'privacy',
+    'channels',
   ],
 };
 
@@ -44,7 +49,9 @@ const PACKAGES = {
   },
 };
 
-const boundaries = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
+const boundaries = Object.entries(MAY_IMPORT).map(([folder, listed]) => {
+  // Whatever may do I/O may report on it.
+  const allowed = PACKAGES[folder] ? listed : [...listed, 'telemetry'];
   const others = Object.keys(MAY_IMPORT).filter((other) => other !== folder && !allowed.includes(other));
   const patterns = [
     {

@@ -220,6 +220,12 @@ CREATE TABLE "ce_mcp_user_feedback" (
 	"turn" integer NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "ce_outbox" (
+	"conversation_id" text NOT NULL,
+	"turn" integer NOT NULL,
+	CONSTRAINT "ce_outbox_conversation_id_turn_pk" PRIMARY KEY("conversation_id","turn")
+);
+--> statement-breakpoint
 CREATE TABLE "ce_audit" (
 	"audit_id" bigserial PRIMARY KEY NOT NULL,
 	"conversation_id" text NOT NULL,
@@ -251,7 +257,9 @@ CREATE TABLE "ce_conversation" (
 	"state_json" json,
 	"digest" json,
 	"expects_secret" boolean DEFAULT false NOT NULL,
-	"wake_at" timestamp with time zone
+	"wake_at" timestamp with time zone,
+	"owner" text,
+	"attention" jsonb
 );
 --> statement-breakpoint
 CREATE TABLE "ce_conversation_history" (
@@ -294,6 +302,7 @@ CREATE TABLE "ce_inbox" (
 	"message" json NOT NULL,
 	"input_params" json,
 	"accepted_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"traceparent" text,
 	"signal_at" timestamp with time zone DEFAULT now() + interval '2 seconds' NOT NULL,
 	"signals" integer DEFAULT 0 NOT NULL,
 	"pin" json,
@@ -335,6 +344,7 @@ CREATE TABLE "ce_worker" (
 ALTER TABLE "ce_config_active" ADD CONSTRAINT "ce_config_active_version_ce_config_version_version_fk" FOREIGN KEY ("version") REFERENCES "public"."ce_config_version"("version") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "ce_mcp_db_tool" ADD CONSTRAINT "ce_mcp_db_tool_tool_id_ce_mcp_tool_tool_id_fk" FOREIGN KEY ("tool_id") REFERENCES "public"."ce_mcp_tool"("tool_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "ce_mcp_user_feedback" ADD CONSTRAINT "ce_mcp_user_feedback_conversation_id_ce_conversation_conversation_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."ce_conversation"("conversation_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "ce_outbox" ADD CONSTRAINT "ce_outbox_conversation_id_ce_conversation_conversation_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."ce_conversation"("conversation_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "ce_audit" ADD CONSTRAINT "ce_audit_conversation_id_ce_conversation_conversation_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."ce_conversation"("conversation_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "ce_conversation_history" ADD CONSTRAINT "ce_conversation_history_conversation_id_ce_conversation_conversation_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."ce_conversation"("conversation_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "ce_effect" ADD CONSTRAINT "ce_effect_conversation_id_ce_conversation_conversation_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."ce_conversation"("conversation_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -343,6 +353,7 @@ CREATE INDEX "ce_mcp_user_feedback_conversation" ON "ce_mcp_user_feedback" USING
 CREATE INDEX "ce_audit_conversation" ON "ce_audit" USING btree ("conversation_id","audit_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "ce_audit_event_key" ON "ce_audit" USING btree ("conversation_id","event_key") WHERE event_key is not null;--> statement-breakpoint
 CREATE INDEX "ce_conversation_wake" ON "ce_conversation" USING btree ("wake_at") WHERE wake_at is not null;--> statement-breakpoint
+CREATE INDEX "ce_conversation_attention" ON "ce_conversation" USING btree ("conversation_id") WHERE attention is not null;--> statement-breakpoint
 CREATE UNIQUE INDEX "ce_conversation_history_turn" ON "ce_conversation_history" USING btree ("conversation_id","turn");--> statement-breakpoint
 CREATE UNIQUE INDEX "ce_effect_one_unsettled" ON "ce_effect" USING btree ("conversation_id","tool") WHERE status in ('started', 'unknown');--> statement-breakpoint
 CREATE UNIQUE INDEX "ce_inbox_turn" ON "ce_inbox" USING btree ("conversation_id","turn");--> statement-breakpoint

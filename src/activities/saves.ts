@@ -24,10 +24,12 @@ export async function suspend({ database }: Services, progress: Progress, pendin
   return { kind: 'suspended', effects };
 }
 
-export async function commit({ database }: Services, progress: Progress, result: TurnResult): Promise<Saved> {
-  const committed = await commitTurn(database, progress, result);
+export async function commit(services: Services, progress: Progress, result: TurnResult): Promise<Saved> {
+  const { database, webhook } = services;
+  const committed = await commitTurn(database, progress, result, webhook !== undefined);
   if (!committed) return { kind: 'overtaken' };
   ring(database, progress.conversationId, progress.turn.number);
+  services.replied?.(progress.conversationId);
   const afterwards = (result.afterwards ?? []).map((request, index): EffectRef => ({
     ...referTo(progress, `${index}`, request),
     kind: 'afterwards',

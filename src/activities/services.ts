@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import type { Webhook } from '../channels/deliveries.ts';
 import type { ConfigCache } from '../config-repo/config-cache.ts';
 import type { ModelClient } from '../model/openai-client.ts';
 import type { Database } from '../store/database.ts';
@@ -12,6 +13,10 @@ export interface Services {
   model: ModelClient | undefined;
   /** Where the gateway is reached from outside, for callbacks. */
   publicUrl?: string;
+  /** Where every reply is delivered. */
+  webhook?: Webhook;
+  /** Called after each commit, where there is a webhook. */
+  replied?(conversationId: string): void;
   log: Logger;
   /** Aborts when the worker has stopped waiting for its activities. */
   stopped: AbortSignal;

@@ -3,6 +3,7 @@ import { startGateway, type GatewaySettings } from '../gateway/gateway.ts';
 import { modelFromEnv } from '../model/openai-client.ts';
 import { migrate } from '../store/migrate.ts';
 import { startWorker } from '../worker/start-worker.ts';
+import { optionalParts } from '../worker/worker-from-env.ts';
 import { connect, openInFolder } from './databases.ts';
 import { servePacks } from './dev-packs.ts';
 import { drafterFromEnv } from './drafter.ts';
@@ -28,6 +29,7 @@ export async function startDevStack(
 ): Promise<{ url: string; ended: Promise<void> }> {
   const log = createLog(env);
   const callbacksTo = publicUrl(env);
+  const optional = optionalParts(env);
   const model = modelFromEnv(env);
   const drafter = await drafterFromEnv(env);
   const database = await (env.DATABASE_URL ? connect(env.DATABASE_URL, defer) : openInFolder(folder, defer));
@@ -40,7 +42,7 @@ export async function startDevStack(
   installTemporalRuntime(log);
   // The worker needs the gateway's address. The gateway still stops first, so that it accepts nothing more.
   const gateway = await startGateway(settings, { database, temporal, log, drafter });
-  const parts = { database, toolbox, model, log, publicUrl: callbacksTo ?? gateway.url };
+  const parts = { database, toolbox, model, log, publicUrl: callbacksTo ?? gateway.url, ...optional };
   const worker = await startWorker(temporal, parts).catch(async (error: unknown) => {
     await gateway.stop();
     throw error;

@@ -131,7 +131,7 @@ export class ConversationClient {
     await throughOutage(AbortSignal.timeout(ACCEPT_PATIENCE_MS), () =>
       acceptCallback(this.database, address, body),
     );
-    this.signalled(address.conversationId, this.signaller.wake(address.conversationId));
+    this.wake(address.conversationId);
   }
 
   unknownOutcomes(query: OutcomeQuery = {}): Promise<UnknownOutcome[]> {
@@ -140,8 +140,13 @@ export class ConversationClient {
 
   async settle(request: SettleRequest): Promise<SettleReceipt> {
     const receipt = await settleOutcome(this.database, request);
-    this.signalled(request.conversationId, this.signaller.wake(request.conversationId));
+    this.wake(request.conversationId);
     return receipt;
+  }
+
+  /** Tells the workflow that its inbox has an event. If that fails, a worker will. */
+  wake(conversationId: string): void {
+    this.signalled(conversationId, this.signaller.wake(conversationId));
   }
 
   /**

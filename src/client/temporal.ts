@@ -1,4 +1,5 @@
 import { Client, Connection } from '@temporalio/client';
+import type { DataConverter } from '@temporalio/common';
 import { loadClientConnectConfig, type ClientConnectConfig } from '@temporalio/envconfig';
 import { USER_TURN, WAKE, WORKFLOW_TASK_TIMEOUT, WORKFLOW_TYPE } from '../workflows/messages.ts';
 
@@ -9,6 +10,7 @@ export interface TemporalSettings {
   connection: ClientConnectConfig['connectionOptions'];
   namespace: string;
   taskQueue: string;
+  dataConverter?: DataConverter;
 }
 
 /** From Temporal's standard variables, such as TEMPORAL_ADDRESS, TEMPORAL_NAMESPACE and TEMPORAL_API_KEY. */

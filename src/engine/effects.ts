@@ -35,6 +35,8 @@ export interface ModelRequest extends Bounded {
   temperature?: number;
   /** Asks for a JSON document of this shape. */
   schema?: JsonObject;
+  /** It may hold a sensitive value, so its prompt and answer stay out of the log of calls. */
+  private?: true;
 }
 
 interface Call extends Bounded {

@@ -3,6 +3,7 @@ import { describeCalls, loadVersion } from './flow-runs.ts';
 import { scopeOf } from './expressions/scope.ts';
 import { storableText, type JsonObject } from './json.ts';
 import { nextDeadline } from './plans/late-answer.ts';
+import { concealTurn } from './privacy/conceal.ts';
 import { runPipeline } from './pipeline.ts';
 import { expectationOf } from './respond/expectation.ts';
 import { secrecyOf } from './secrets.ts';
@@ -22,10 +23,10 @@ export async function runTurn(input: TurnInput, host: TurnHost): Promise<TurnRes
     await loadVersion(turn);
     await runPipeline(turn);
     turn.audit('ENGINE_RETURN');
-    return resultOf(turn);
+    return concealTurn(turn, resultOf(turn));
   } catch (error) {
     if (error instanceof ArchiveError) throw error.cause;
-    return failureOf(turn, error);
+    return concealTurn(turn, failureOf(turn, error));
   }
 }
 

@@ -20,6 +20,8 @@ export interface ConversationState {
   timeZone?: string;
   /** The last turn whose reply asked for a secret. */
   secretAskedIn?: number;
+  /** Spellings of sensitive values, to be masked wherever they come up again. */
+  concealed?: string[];
 }
 
 /** One go at an intent. Everything here ends with it. */

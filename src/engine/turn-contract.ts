@@ -8,7 +8,16 @@ import type { ConversationState } from './state.ts';
 export type ConversationEvent =
   | { kind: 'timer' }
   | { kind: 'callback'; wait: string; result: Json }
-  | { kind: 'settled'; writeKey: string; tool: string; outcome: 'succeeded' | 'failed' };
+  | { kind: 'settled'; writeKey: string; tool: string; outcome: 'succeeded' | 'failed' }
+  | { kind: 'approval'; approval: string; granted: boolean; by: string; reason?: string }
+  /** An operator speaks in the conversation, taking it over if need be, and may hand it back. */
+  | { kind: 'operator'; text: string; handBack: boolean; by: string };
+
+/** The end user, as a verified token or a trusted app names them. */
+export interface Caller {
+  id: string;
+  claims: JsonObject;
+}
 
 export interface Message {
   id: string;
@@ -20,6 +29,7 @@ export interface Message {
   choiceId?: string;
   locale?: string;
   timeZone?: string;
+  caller?: Caller;
   /** Set by Turnkeep alone, never by a caller. An event that needs no word to the user gets an empty reply. */
   event?: ConversationEvent;
 }
@@ -105,6 +115,12 @@ export interface Reply {
   modelCalls: number;
   choices?: Json[];
   expects?: JsonObject;
+  /** Names the text, for a channel that sends its own approved wording, and gives the values that it shows. */
+  responseKey?: string;
+  variables?: JsonObject;
+  waitingFor?: 'approval' | 'operator';
+  /** A person wrote the text. */
+  from?: 'operator';
 }
 
 export interface TurnResult {

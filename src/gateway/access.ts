@@ -1,6 +1,8 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
-import type { FastifyRequest } from 'fastify';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { Logger } from 'pino';
 import { Refusal } from '../client/refusal.ts';
+import type { Database } from '../store/database.ts';
 
 declare module 'fastify' {
   interface FastifyContextConfig {
@@ -36,8 +38,24 @@ export function requireSafeHost(host: string, keys: Keys): void {
   );
 }
 
+export function guardRoutes(
+  app: FastifyInstance,
+  access: Access,
+  _parts: { database: Database; log: Logger },
+): void {
+  const check = accessCheck(access);
+  app.addHook('onRequest', async (request) => {
+    if (request.routeOptions.config.access !== 'signed') check(request);
+  });
+}
+
+/** Names the admin who made the request, for the record. */
+export function actorOf(_request: FastifyRequest): string {
+  return 'admin';
+}
+
 /** The check that every request must pass. It throws a `Refusal`. */
-export function accessCheck({ keys, origins = [], hosts = [] }: Access): (request: FastifyRequest) => void {
+function accessCheck({ keys, origins = [], hosts = [] }: Access): (request: FastifyRequest) => void {
   if (!hasKeys(keys)) return (request) => requireKnownCaller(request, origins, hosts);
   const admin = keys.admin.map(digest);
   const app = keys.app.map(digest);

@@ -9,7 +9,7 @@ import type { TemporalSettings } from '../client/temporal.ts';
 import type { Drafter } from '../drafting/draft-pack.ts';
 import type { Database } from '../store/database.ts';
 import { MAX_BODY_BYTES } from '../workflows/messages.ts';
-import { accessCheck, requireSafeHost, type Access } from './access.ts';
+import { guardRoutes, requireSafeHost, type Access } from './access.ts';
 import { adminRoutes } from './admin-routes.ts';
 import { conversationRoutes } from './conversation-routes.ts';
 import { allowOrigins, shareUnrouted } from './cors.ts';
@@ -18,6 +18,8 @@ import { sendError } from './errors.ts';
 import { healthRoutes } from './health-routes.ts';
 import { serveOpenApi } from './openapi.ts';
 import { outcomeRoutes } from './outcome-routes.ts';
+import { peopleRoutes } from './people-routes.ts';
+import { privacyRoutes } from './privacy-routes.ts';
 import { recordRoutes } from './record-routes.ts';
 import { replayRoutes } from './replay-routes.ts';
 import { streamRoute } from './stream-route.ts';
@@ -86,11 +88,8 @@ function createGateway(
 
   // Before the access check: a preflight carries no key, and a page must be able to read a refusal.
   allowOrigins(app, origins);
-  const check = accessCheck(settings);
+  guardRoutes(app, settings, { database, log });
   let closing = false;
-  app.addHook('onRequest', async (request) => {
-    if (request.routeOptions.config.access !== 'signed') check(request);
-  });
   app.addHook('preClose', async () => {
     closing = true;
     await client.close();
@@ -105,6 +104,8 @@ function createGateway(
   void app.register(adminRoutes, { database, prefix: '/api/v1' });
   void app.register(replayRoutes, { database, prefix: '/api/v1' });
   void app.register(outcomeRoutes, { client, prefix: '/api/v1' });
+  void app.register(peopleRoutes, { database, client, prefix: '/api/v1' });
+  void app.register(privacyRoutes, { database, temporal, prefix: '/api/v1' });
   if (drafter) void app.register(draftRoutes, { drafter, prefix: '/api/v1/conversation' });
   for (const version of ['v1', 'v2']) {
     const prefix = `/api/${version}/conversation`;

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../engine/json.ts';
 import type { Message, Reply } from '../engine/turn-contract.ts';
+import { currentTraceparent } from '../telemetry/tracing.ts';
 import type { Database } from './database.ts';
 import { jsonText } from './json-text.ts';
 import { isUniqueViolation } from './outages.ts';
@@ -45,8 +46,9 @@ const ACCEPT = `
       where c.accepted - c.turn < ${MAX_UNANSWERED}
     returning accepted, case when $7::boolean then turn else answered_turn end as turn
   ), added as (
-    insert into ce_inbox (conversation_id, message_id, turn, seen_turn, content_hash, message, input_params)
-    select $1, $2, accepted, case when $6::int is not null then least(turn, $6::int) end, $3, $4::json, $5::json
+    insert into ce_inbox (conversation_id, message_id, turn, seen_turn, content_hash, message, input_params,
+      traceparent)
+    select $1, $2, accepted, case when $6::int is not null then least(turn, $6::int) end, $3, $4::json, $5::json, $8
     from place
     returning turn, content_hash, reply
   )
@@ -64,6 +66,7 @@ export async function accept(database: Database, arrival: Arrival): Promise<Acce
       arrival.inputParams ? jsonText(arrival.inputParams) : null,
       arrival.seenAtMost,
       arrival.namesTurn ?? false,
+      currentTraceparent(),
     ]);
   // A twin that the first try missed has committed by now: it took either the key or the last free place.
   const first = await insert().catch((error: unknown) => {

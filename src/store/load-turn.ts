@@ -37,6 +37,7 @@ export interface OpenTurn {
   journal: Journal | null;
   timings: Timings | null;
   audited: number;
+  traceparent: string | null;
 }
 
 export interface Loaded {
@@ -67,7 +68,7 @@ const LOAD = `
     (select reply from ce_inbox where conversation_id = $1 and turn = c.spoken_turn) as "lastReply",
     (select json_build_object('messageId', message_id, 'number', turn, 'seenTurn', seen_turn,
         'content', message, 'inputParams', input_params, 'pin', pin, 'journal', journal, 'timings', timings,
-        'audited', audited)
+        'audited', audited, 'traceparent', traceparent)
       from ce_inbox where conversation_id = $1 and turn = c.turn + 1) as open,
     (select coalesce(json_agg(id), '[]') from json_array_elements_text($2::json) id,
       lateral (select from ce_inbox where conversation_id = $1 and message_id = id limit 1) found) as known
@@ -87,6 +88,7 @@ export interface PendingEffect {
   conversationId: string;
   turn: number;
   request: EffectRequest;
+  traceparent?: string | null;
 }
 
 /** The journal's request under `key`, unless it has an outcome or its turn is over. */
@@ -96,13 +98,17 @@ export async function loadPendingEffect(
   messageId: string,
   key: string,
 ): Promise<PendingEffect | undefined> {
-  const [row] = await database.query<{ turn: number; entry: Journal['entries'][string] | null }>(
-    `select turn, journal -> 'entries' -> $3::text as entry from ce_inbox
+  const [row] = await database.query<{
+    turn: number;
+    traceparent: string | null;
+    entry: Journal['entries'][string] | null;
+  }>(
+    `select turn, traceparent, journal -> 'entries' -> $3::text as entry from ce_inbox
      where conversation_id = $1 and message_id = $2 and answered_at is null`,
     [conversationId, messageId, key],
   );
   if (!row?.entry || row.entry.outcome) return undefined;
-  return { conversationId, turn: row.turn, request: row.entry.request };
+  return { conversationId, turn: row.turn, request: row.entry.request, traceparent: row.traceparent };
 }
 
 export async function loadAfterwards(

@@ -27,7 +27,7 @@ const scope = () => ({
   intent_code: text().notNull().default('UNKNOWN'),
   state_code: text().notNull().default('UNKNOWN'),
 });
-const conversation = () =>
+export const conversation = () =>
   text()
     .notNull()
     .references(() => ceConversation.conversation_id, { onDelete: 'cascade' });
@@ -58,15 +58,22 @@ export const ceConversation = pgTable(
     state_json: json(),
     /** The model's summary of earlier turns, which arrives between turns. */
     digest: json(),
-    /** When a timer event is due. It is cleared once that is in the inbox. */
     /** The last reply asked for a secret, so the next message is signalled without its text. */
     expects_secret: boolean().notNull().default(false),
+    /** When a timer event is due. It is cleared once that is in the inbox. */
     wake_at: instant(),
+    /** The end user whose conversation it is. */
+    owner: text(),
+    /** What it waits for an operator to do: a list of `{kind: 'approval' | 'handoff', since, ...}`, or null. */
+    attention: jsonb(),
   },
   (table) => [
     index('ce_conversation_wake')
       .on(table.wake_at)
       .where(sql`wake_at is not null`),
+    index('ce_conversation_attention')
+      .on(table.conversation_id)
+      .where(sql`attention is not null`),
   ],
 );
 
@@ -147,6 +154,8 @@ export const ceInbox = pgTable(
     /** The caller's. At the commit, those that the engine did not keep are dropped. */
     input_params: json(),
     accepted_at: now(),
+    /** The W3C trace context of the request that brought it. */
+    traceparent: text(),
     /** When to signal the workflow again, and how often that was done. */
     signal_at: instant()
       .notNull()

@@ -1,6 +1,7 @@
 /** A save is one statement, fenced by the conversation's revision: of two that began alike, one changes nothing. */
 import type { Journal } from '../engine/drivers/durable.ts';
 import { parseJson, storableText, type Json } from '../engine/json.ts';
+import { attentionOf } from '../engine/people/attention.ts';
 import type { AuditEvent, Reply, TurnResult } from '../engine/turn-contract.ts';
 import type { Database, Parameter } from './database.ts';
 import { WAKE_AT_MS } from './events.ts';
@@ -45,7 +46,7 @@ const COMMIT = `
       spoken_turn = case when $21::boolean then $3 else spoken_turn end,
       last_assistant_json = case when $21::boolean then $15::jsonb else last_assistant_json end,
       wake_at = coalesce(to_timestamp($16::float8 / 1000), case when $22::boolean then wake_at end),
-      expects_secret = coalesce($24::boolean, expects_secret), updated_at = now()
+      expects_secret = coalesce($24::boolean, expects_secret), attention = $25::jsonb, updated_at = now()
     where ${FENCE} returning accepted, ${WAKE_AT_MS} as "wakeAt"
   ), inbox as (
     update ce_inbox set ${PROGRESS}, reply = $17::json, input_params = $18::json, answered_at = now(),
@@ -56,6 +57,8 @@ const COMMIT = `
   ), history as (
     insert into ce_conversation_history (conversation_id, turn, user_input, assistant_output)
     select $1, $3, $14, $15::jsonb from fenced where $19::boolean
+  ), outbox as (
+    insert into ce_outbox (conversation_id, turn) select $1, $3 from fenced where $26::boolean
   ), audit as (${AUDIT})
   select accepted - $3 as waiting, "wakeAt" from fenced`;
 
@@ -80,6 +83,7 @@ export async function commitTurn(
   database: Database,
   progress: Progress,
   result: TurnResult,
+  hasWebhook: boolean,
 ): Promise<Committed | undefined> {
   const { inputParams } = progress.turn;
   const { reply, maskedText } = result;
@@ -87,6 +91,7 @@ export async function commitTurn(
   const speaks = !isSilent(progress.turn, reply);
   const unasked = speaks && content.event !== undefined;
   const events = unasked ? [...progress.events, eventReply(progress.turn, reply)] : progress.events;
+  const attention = attentionOf(result.state);
   const kept = Object.entries(inputParams ?? {}).filter(([key]) => Object.hasOwn(result.inputParams, key));
   const [row] = await database.query<Committed>(COMMIT, [
     ...progressParameters({ ...progress, events, journal: lastingJournal(progress.journal, result) }),
@@ -107,13 +112,15 @@ export async function commitTurn(
     !reply.success,
     maskedText === undefined ? null : jsonText(content),
     result.expectsSecret ?? null,
+    attention.length > 0 ? shownJsonText(attention) : null,
+    hasWebhook && reply.payload.value !== '',
   ]);
   return row;
 }
 
 /** No request waits for an event's reply, so the stream carries it, whatever the audit settings say. */
 function eventReply({ content }: OpenTurn, reply: Reply): AuditEvent {
-  const { success, intent, state, payload, errorCode, choices, expects } = reply;
+  const { success, intent, state, payload, errorCode, choices, expects, waitingFor, from } = reply;
   const shown = {
     success,
     intent,
@@ -122,6 +129,8 @@ function eventReply({ content }: OpenTurn, reply: Reply): AuditEvent {
     errorCode,
     ...(choices && { choices }),
     ...(expects && { expects }),
+    ...(waitingFor && { waitingFor }),
+    ...(from && { from }),
   };
   return {
     stage: 'EVENT_REPLY',

@@ -1,8 +1,10 @@
 import { NativeConnection, Worker } from '@temporalio/worker';
 import { createActivities, HEARTBEAT_MS } from '../activities/activities.ts';
 import type { Services } from '../activities/services.ts';
+import { startDeliveries } from '../channels/deliveries.ts';
 import type { TemporalSettings } from '../client/temporal.ts';
 import { ConfigCache } from '../config-repo/config-cache.ts';
+import { retentionActivities, scheduleRetention, type Retention } from '../privacy/retention.ts';
 import { startSweeper } from './sweeper.ts';
 import { workflowBundle } from './workflow-bundle.ts';
 
@@ -15,37 +17,46 @@ export interface RunningWorker {
   stop(): Promise<void>;
 }
 
-export async function startWorker(
-  temporal: TemporalSettings,
-  parts: Omit<Services, 'configs' | 'stopped'>,
-): Promise<RunningWorker> {
+export type WorkerParts = Omit<Services, 'configs' | 'stopped' | 'replied'> & { retention?: Retention };
+
+export async function startWorker(temporal: TemporalSettings, parts: WorkerParts): Promise<RunningWorker> {
   const stopped = new AbortController();
   const bundle = await workflowBundle();
   const connection = await NativeConnection.connect(temporal.connection).catch((cause: unknown) => {
     throw new Error(`Temporal does not answer at ${temporal.connection.address}.`, { cause });
   });
+  const { database, webhook, log } = parts;
+  const retaining = { database, temporal, log, retention: parts.retention };
+  const deliveries = webhook && startDeliveries(database, webhook, log);
   const worker = await Worker.create({
     connection,
     namespace: temporal.namespace,
     taskQueue: temporal.taskQueue,
     workflowBundle: bundle,
-    activities: createActivities({
-      ...parts,
-      configs: new ConfigCache(parts.database),
-      stopped: stopped.signal,
-      // A pack's own client comes first, and may change when `dev` reloads the pack.
-      get model() {
-        return parts.toolbox.model ?? parts.model;
-      },
-    }),
+    dataConverter: temporal.dataConverter,
+    activities: {
+      ...retentionActivities(retaining),
+      ...createActivities({
+        ...parts,
+        replied: deliveries?.replied,
+        configs: new ConfigCache(parts.database),
+        stopped: stopped.signal,
+        // A pack's own client comes first, and may change when `dev` reloads the pack.
+        get model() {
+          return parts.toolbox.model ?? parts.model;
+        },
+      }),
+    },
     // With the defaults, a dead worker's conversations would wait 10 to 60 s for another.
     stickyQueueScheduleToStartTimeout: '2s',
     maxHeartbeatThrottleInterval: HEARTBEAT_MS,
     shutdownGraceTime: GRACE_MS,
   });
+  await scheduleRetention(retaining);
   const stopSweeper = await startSweeper(parts.database, temporal, parts.log);
   const ended = worker.run().finally(async () => {
     await stopSweeper();
+    await deliveries?.stop();
     await connection.close();
   });
   return {

@@ -18,7 +18,7 @@ export async function workflowBundle(): Promise<WorkflowBundleOption> {
   if (existsSync(codePath)) return { codePath };
 
   const { code } = await bundleWorkflowCode({
-    workflowsPath: join(sources, 'conversation.ts'),
+    workflowsPath: join(sources, 'index.ts'),
     payloadConverterPath: join(sources, 'payload-converter.ts'),
     logger: new DefaultLogger('ERROR'),
   });

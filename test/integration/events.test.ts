@@ -44,7 +44,7 @@ async function commit(conversationId: string, { success = true, wakeAt = null, t
     timings: {},
     events: [],
   };
-  return await commitTurn(database, progress, result);
+  return await commitTurn(database, progress, result, false);
 }
 
 it('adds an event to a full inbox, once, under an id that no caller can use', async () => {

@@ -3,6 +3,7 @@ import { loadPacks } from '../../config-repo/load-packs.ts';
 import { modelFromEnv } from '../../model/openai-client.ts';
 import { openToolbox } from '../../tools/toolbox.ts';
 import { startWorker } from '../../worker/start-worker.ts';
+import { optionalParts } from '../../worker/worker-from-env.ts';
 import { connectMigrated } from '../databases.ts';
 import type { Defer } from '../lifetime.ts';
 import { createLog } from '../log.ts';
@@ -20,7 +21,14 @@ export async function worker(paths: string[], env: NodeJS.ProcessEnv, defer: Def
   const toolbox = await openToolbox(paths.length > 0 ? (await loadPacks(paths)).packs : [], { env });
   defer(() => toolbox.close());
   installTemporalRuntime(log);
-  const running = await startWorker(temporal, { database, toolbox, model, log, publicUrl: callbacksTo });
+  const running = await startWorker(temporal, {
+    database,
+    toolbox,
+    model,
+    log,
+    publicUrl: callbacksTo,
+    ...optionalParts(env),
+  });
   defer(() => running.stop());
   console.log(`The worker is ready, on task queue ${temporal.taskQueue}.`);
   await running.ended;

@@ -44,6 +44,7 @@ const slot = {
   direction: lower(['past', 'future']).optional(),
   verbatim: z.boolean().optional(),
   secret: z.boolean().optional(),
+  sensitive: z.boolean().optional(),
   validate: z.string().optional(),
 };
 

@@ -7,7 +7,19 @@ const FORMATS = ['date', 'time', 'email', 'phone'];
 
 /** A slot's JSON Schema. One with no type takes its kind from its name, and an amount is money. */
 export function slotSchema(name: string, spec: SlotSpec, isChoice: boolean): JsonObject {
-  const { type, format, aliases, unit, currency, direction, verbatim, secret, validate, ...plain } = spec;
+  const {
+    type,
+    format,
+    aliases,
+    unit,
+    currency,
+    direction,
+    verbatim,
+    secret,
+    sensitive,
+    validate,
+    ...plain
+  } = spec;
   const untyped = !type && !format && !plain.enum && !isChoice;
   const money =
     type === 'money' || format === 'money' || currency !== undefined || (untyped && /amount$/i.test(name));
@@ -31,6 +43,7 @@ export function slotSchema(name: string, spec: SlotSpec, isChoice: boolean): Jso
     'x-direction': direction,
     'x-verbatim': verbatim,
     'x-secret': secret,
+    'x-sensitive': sensitive,
     'x-validate': validate,
   };
   return JSON.parse(JSON.stringify(keywords)) as JsonObject;
