@@ -223,6 +223,11 @@ CREATE TABLE "ce_mcp_user_feedback" (
 CREATE TABLE "ce_outbox" (
 	"conversation_id" text NOT NULL,
 	"turn" integer NOT NULL,
+	"status" text DEFAULT 'owed' NOT NULL,
+	"due_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"attempts" integer DEFAULT 0 NOT NULL,
+	"sent_at" timestamp with time zone,
+	"last_error" text,
 	CONSTRAINT "ce_outbox_conversation_id_turn_pk" PRIMARY KEY("conversation_id","turn")
 );
 --> statement-breakpoint
@@ -350,6 +355,8 @@ ALTER TABLE "ce_conversation_history" ADD CONSTRAINT "ce_conversation_history_co
 ALTER TABLE "ce_effect" ADD CONSTRAINT "ce_effect_conversation_id_ce_conversation_conversation_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."ce_conversation"("conversation_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "ce_inbox" ADD CONSTRAINT "ce_inbox_conversation_id_ce_conversation_conversation_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."ce_conversation"("conversation_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "ce_mcp_user_feedback_conversation" ON "ce_mcp_user_feedback" USING btree ("conversation_id");--> statement-breakpoint
+CREATE INDEX "ce_outbox_due" ON "ce_outbox" USING btree ("due_at") WHERE status = 'owed';--> statement-breakpoint
+CREATE INDEX "ce_outbox_owed" ON "ce_outbox" USING btree ("conversation_id","turn") WHERE status = 'owed';--> statement-breakpoint
 CREATE INDEX "ce_audit_conversation" ON "ce_audit" USING btree ("conversation_id","audit_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "ce_audit_event_key" ON "ce_audit" USING btree ("conversation_id","event_key") WHERE event_key is not null;--> statement-breakpoint
 CREATE INDEX "ce_conversation_wake" ON "ce_conversation" USING btree ("wake_at") WHERE wake_at is not null;--> statement-breakpoint
