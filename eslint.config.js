@@ -12,11 +12,11 @@ const MAY_IMPORT = {
   channels: ['engine', 'store', 'client'],
   model: ['engine'],
   'config-repo': ['engine', 'store'],
-  tools: ['engine', 'config-repo'],
+  tools: ['engine', 'config-repo', 'exports'],
   client: ['engine', 'store', 'workflows'],
   activities: ['engine', 'store', 'client', 'workflows'],
   replay: ['engine', 'store', 'config-repo', 'client'],
-  gateway: ['privacy', 'replay', 'store', 'client', 'config-repo', 'workflows'],
+  gateway: ['privacy', 'channels', 'replay', 'store', 'client', 'config-repo', 'workflows'],
   worker: ['privacy', 'channels', 'store', 'client', 'config-repo', 'activities'],
   'pack-tests': ['engine', 'config-repo', 'tools', 'client'],
   drafting: ['engine', 'config-repo', 'tools', 'pack-tests'],
@@ -35,6 +35,7 @@ const MAY_IMPORT = {
     'privacy',
     'channels',
   ],
+  exports: ['engine', 'store', 'config-repo', 'client', 'channels', 'cli'],
 };
 
 const PACKAGES = {
@@ -59,7 +60,7 @@ const boundaries = Object.entries(MAY_IMPORT).map(([folder, listed]) => {
       message: `src/${folder} may import only: ${allowed.join(', ') || 'its own files'}.`,
       allowTypeImports: true,
     },
-    { regex: '^(\\.\\./)+(seeds|test|bench)/', message: 'The product knows no example or test.' },
+    { regex: '^(\\.\\./)+(seeds|examples|test|bench)/', message: 'The product knows no example or test.' },
     ...(PACKAGES[folder] ? [PACKAGES[folder]] : []),
   ];
   return {
@@ -82,7 +83,7 @@ export default defineConfig(
   },
   { files: ['**/*.js'], languageOptions: { globals: { console: 'readonly', process: 'readonly' } } },
   {
-    files: ['src/**', 'seeds/**/*.ts', 'worker.ts'],
+    files: ['src/**', 'seeds/**/*.ts', 'examples/**/*.ts', 'worker.ts'],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/await-thenable': 'error',

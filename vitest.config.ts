@@ -1,9 +1,15 @@
 import { defineConfig } from 'vitest/config';
 
+// The examples import the package by its name, which must mean the source here and never dist/.
+const resolve = {
+  alias: [{ find: /^turnkeep\/(\w+)$/, replacement: `${import.meta.dirname}/src/exports/$1.ts` }],
+};
+
 export default defineConfig({
   test: {
     projects: [
       {
+        resolve,
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
@@ -13,6 +19,7 @@ export default defineConfig({
         },
       },
       {
+        resolve,
         test: {
           name: 'integration',
           include: ['test/integration/**/*.test.ts'],

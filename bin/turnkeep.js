@@ -1,7 +1,10 @@
 #!/usr/bin/env node
-// tsx is registered here rather than spawned, so that signals reach the process that does the work.
-import { register } from 'tsx/esm/api';
+import { existsSync } from 'node:fs';
 
-register();
-const { main } = await import('../src/cli/main.ts');
+// A checkout always runs its source, so that a build left in dist/ cannot be stale. The package has no src/.
+const source = new URL('../src/cli/main.ts', import.meta.url);
+const inCheckout = existsSync(source);
+// tsx is registered here rather than spawned, so that signals reach the process that does the work.
+if (inCheckout) (await import('tsx/esm/api')).register();
+const { main } = await import(inCheckout ? source.href : '../dist/cli/main.js');
 await main(process.argv.slice(2));

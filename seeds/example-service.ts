@@ -1,6 +1,6 @@
 /** What the example services share: a real HTTP server on loopback that honours `Idempotency-Key`. */
 import Fastify from 'fastify';
-import type { PackCode } from '../src/tools/pack-code.ts';
+import type { PackCode } from 'turnkeep/extensions';
 
 export interface Answer {
   status: number;

@@ -1,5 +1,4 @@
-import type { JsonObject } from '../../src/engine/json.ts';
-import type { PackCode } from '../../src/tools/pack-code.ts';
+import type { JsonObject, PackCode } from 'turnkeep/extensions';
 
 /** Stands in for the utility's system, by reference. */
 export const transfers = new Map<string, JsonObject>();

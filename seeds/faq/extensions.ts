@@ -1,4 +1,4 @@
-import type { PackCode } from '../../src/tools/pack-code.ts';
+import type { PackCode } from 'turnkeep/extensions';
 
 const ENTRIES = [
   {

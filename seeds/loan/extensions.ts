@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { PackCode } from '../../src/tools/pack-code.ts';
+import type { PackCode } from 'turnkeep/extensions';
 import { startBank } from './bank.ts';
 
 export default {

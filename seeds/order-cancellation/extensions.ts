@@ -1,4 +1,4 @@
-import type { PackCode } from '../../src/tools/pack-code.ts';
+import type { PackCode } from 'turnkeep/extensions';
 
 /** Stands in for the payment provider. */
 export const cancelledOrders = new Set<string>();

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
-import { cacheFolder } from '../worker/cache-folder.ts';
+import { cacheFolder } from '../cache-folder.ts';
 
 const SUFFIX = process.platform === 'win32' ? '.exe' : '';
 

@@ -1,5 +1,3 @@
-import { statSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
 import { suggest } from '../config-repo/findings.ts';
 import type { Pack } from '../config-repo/packs/pack.ts';
 import type { Extensions } from '../engine/extensions.ts';
@@ -41,14 +39,8 @@ export async function codeOf(packs: Pack[]): Promise<Code> {
 export async function importCode({ extensions: file }: Pack): Promise<PackCode> {
   if (!file) return {};
   try {
-    // The time is in the address so that an edited file is imported afresh.
-    const module = (await import(
-      `${pathToFileURL(file).href}?saved=${Math.trunc(statSync(file).mtimeMs)}`
-    )) as {
-      default?: unknown;
-    };
-    // Outside an ES module package the file is compiled to CommonJS, which wraps its default once more.
-    const code = isObject(module.default) ? (module.default.default ?? module.default) : undefined;
+    const { importSource } = await import('./import-source.ts');
+    const { default: code } = (await importSource(file)) as { default?: unknown };
     if (!isObject(code)) throw new Error('it must export an object by default.');
     const stray = Object.keys(code).find((key) => !PARTS.includes(key as keyof PackCode));
     if (stray) throw new Error(`there is no extension point ${stray}.${suggest(stray, PARTS)}`);

@@ -5,26 +5,34 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { bundleWorkflowCode, DefaultLogger, type WorkflowBundleOption } from '@temporalio/worker';
-import { cacheFolder } from './cache-folder.ts';
+import { cacheFolder } from '../cache-folder.ts';
 
 const sources = fileURLToPath(new URL('../workflows', import.meta.url));
+/** The build writes it. Only a run from src/ finds none. */
+const prebuilt = fileURLToPath(new URL('../workflow-bundle.js', import.meta.url));
 
 /** The workflow's code for Temporal's sandbox. Bundling takes seconds, so it is kept under a hash of its inputs. */
 export async function workflowBundle(): Promise<WorkflowBundleOption> {
+  if (existsSync(prebuilt)) return { codePath: prebuilt };
   const sdk = createRequire(import.meta.url)('@temporalio/worker/package.json') as { version: string };
   const hash = createHash('sha256').update(sdk.version).update(sources);
   for (const name of (await readdir(sources)).sort()) hash.update(await readFile(join(sources, name)));
   const codePath = join(cacheFolder(), `workflow-${hash.digest('hex').slice(0, 24)}.js`);
   if (existsSync(codePath)) return { codePath };
 
+  const code = await bundleWorkflows();
+  // A container's home folder may be read-only, and the cache is only a saving.
+  await keep(codePath, code).catch(() => {});
+  return { code };
+}
+
+export async function bundleWorkflows(): Promise<string> {
   const { code } = await bundleWorkflowCode({
     workflowsPath: join(sources, 'index.ts'),
     payloadConverterPath: join(sources, 'payload-converter.ts'),
     logger: new DefaultLogger('ERROR'),
   });
-  // A container's home folder may be read-only, and the cache is only a saving.
-  await keep(codePath, code).catch(() => {});
-  return { code };
+  return code;
 }
 
 /** Another worker may be reading it, so the file appears whole or not at all. */
