@@ -4,6 +4,7 @@ import { loadTurn, type Loaded } from '../store/load-turn.ts';
 import { isSilent } from '../store/save-turn.ts';
 import type { Advance, AdvanceInput, RejectedSignal } from '../workflows/messages.ts';
 import { admitSignals, readSignal } from './direct-signals.ts';
+import { observeTurn } from './observe.ts';
 import { runOpenTurn } from './open-turn.ts';
 import type { Services } from './services.ts';
 
@@ -50,6 +51,7 @@ export async function advanceTurn(services: Services, input: AdvanceInput): Prom
     if (saved.kind === 'committed') {
       const { reply } = saved.result;
       const { intent, state } = reply;
+      observeTurn(services.log, { conversationId, open: loaded.open, startedAt }, reply);
       const lastReply = isSilent(loaded.open, reply) ? storedStanding(loaded).lastReply : shown(reply);
       const standing = { intent, state, turn: loaded.open.number, lastReply };
       const { waiting, wakeAt, afterwards } = saved;

@@ -3,9 +3,15 @@ import { storableText } from '../engine/json.ts';
 import type { PendingEffect } from '../store/load-turn.ts';
 import { driverError } from '../store/outages.ts';
 import { ceLlmCallLog } from '../store/runtime-schema.ts';
+import { faultOf, plainCode } from '../telemetry/faults.ts';
+import { observeTokens } from './observe.ts';
 import type { Services } from './services.ts';
 
 type Call = typeof ceLlmCallLog.$inferInsert;
+
+const PRIVATE = '[private]';
+/** A broken foreign key: the conversation has been erased since the call began. */
+const ERASED = '23503';
 
 /** One attempt, logged in `ce_llm_call_log` whether or not it succeeds. The turn never waits for the log. */
 export async function attemptModel(
@@ -32,28 +38,35 @@ export async function attemptModel(
       provider: model.provider,
       model: model.model,
       temperature: request.temperature,
-      prompt_text: request.messages.map(({ role, content }) => `${role}: ${content}`).join('\n\n'),
+      prompt_text: request.private
+        ? PRIVATE
+        : request.messages.map(({ role, content }) => `${role}: ${content}`).join('\n\n'),
       latency_ms: Math.round(performance.now() - began),
       ...ending,
     };
     database.db
       .insert(ceLlmCallLog)
       .values(call)
-      .catch((error: unknown) =>
-        log.warn({ cause: driverError(error).message }, 'A model call was not logged'),
-      );
+      .catch((error: unknown) => {
+        if (driverError(error).code === ERASED) return;
+        log.warn({ conversationId, turn, fault: faultOf(error) }, 'A model call was not logged');
+      });
   };
   try {
-    const { text, promptTokens, completionTokens } = await model.complete(request, cancelled);
+    const completion = await model.complete(request, cancelled);
+    const { text, promptTokens, completionTokens } = completion;
+    observeTokens(request, model, completion);
     record({
       success: true,
-      response_text: storableText(text),
+      response_text: request.private ? PRIVATE : storableText(text),
       prompt_tokens: promptTokens,
       completion_tokens: completionTokens,
     });
     return { kind: 'succeeded', result: text };
   } catch (error) {
-    record({ success: false, error_message: storableText(EffectError.from(error).message) });
+    // An endpoint's error may quote the prompt.
+    const { code, message } = EffectError.from(error).failure;
+    record({ success: false, error_message: request.private ? plainCode(code) : storableText(message) });
     throw error;
   }
 }

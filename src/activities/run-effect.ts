@@ -6,6 +6,7 @@ import { throughOutage } from '../store/outages.ts';
 import type { EffectCall } from '../workflows/messages.ts';
 import { attemptModel } from './call-model.ts';
 import { showingProgress } from './call-progress.ts';
+import { observeAttempt } from './observe.ts';
 import type { Services } from './services.ts';
 import { attemptWrite, writeIn } from './write-once.ts';
 
@@ -30,11 +31,13 @@ export async function runEffect(
   }
 }
 
-export async function attempt(
-  services: Services,
-  effect: PendingEffect,
-  cancelled: AbortSignal,
-): Promise<Outcome> {
+export function attempt(services: Services, effect: PendingEffect, cancelled: AbortSignal): Promise<Outcome> {
+  // A write may first have to wait out another attempt, which has the same timeout.
+  services.allow(effect.request.timeoutMs * (writeIn(effect) ? 2 : 1));
+  return observeAttempt(services.log, effect, () => call(services, effect, cancelled));
+}
+
+async function call(services: Services, effect: PendingEffect, cancelled: AbortSignal): Promise<Outcome> {
   const { request } = effect;
   if (request.kind === 'model') return await attemptModel(services, effect, request, cancelled);
   const write = writeIn(effect);

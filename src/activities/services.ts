@@ -18,6 +18,8 @@ export interface Services {
   /** Called after each commit, where there is a webhook. */
   replied?(conversationId: string): void;
   log: Logger;
+  /** Tells the worker that an attempt may take this long, so that it does not stop sooner. */
+  allow(ms: number): void;
   /** Aborts when the worker has stopped waiting for its activities. */
   stopped: AbortSignal;
 }

@@ -1,26 +1,45 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { openDatabase, openEmbeddedDatabase, type Database } from '../store/database.ts';
+import {
+  openDatabase,
+  openEmbeddedDatabase,
+  type Database,
+  type DatabaseOptions,
+} from '../store/database.ts';
 import { migrate, requireMigrated } from '../store/migrate.ts';
 import { driverError } from '../store/outages.ts';
 import { lockDataFolder } from './data-folder.ts';
 import type { Defer } from './lifetime.ts';
 import { dataFolder } from './settings.ts';
 
-export async function connect(url: string, defer: Defer): Promise<Database> {
+export async function connect(url: string, defer: Defer, options: DatabaseOptions = {}): Promise<Database> {
+  if (options.listenUrl) await (await reach('DATABASE_LISTEN_URL', options.listenUrl, {}, defer)).close();
+  return await reach('DATABASE_URL', url, options, defer);
+}
+
+async function reach(
+  variable: string,
+  url: string,
+  options: DatabaseOptions,
+  defer: Defer,
+): Promise<Database> {
   try {
-    const database = await openDatabase(url);
+    const database = await openDatabase(url, options);
     defer(() => database.close());
     await database.query('select 1');
     return database;
   } catch (cause) {
     const { message, code } = driverError(cause);
-    throw new Error(`The database at DATABASE_URL cannot be used: ${message || String(code)}.`, { cause });
+    throw new Error(`The database at ${variable} cannot be used: ${message || String(code)}.`, { cause });
   }
 }
 
-export async function connectMigrated(url: string, defer: Defer): Promise<Database> {
-  const database = await connect(url, defer);
+export async function connectMigrated(
+  url: string,
+  defer: Defer,
+  options?: DatabaseOptions,
+): Promise<Database> {
+  const database = await connect(url, defer, options);
   await requireMigrated(database);
   return database;
 }

@@ -2,6 +2,7 @@ import { temporalSettings } from '../client/temporal.ts';
 import { startGateway, type GatewaySettings } from '../gateway/gateway.ts';
 import { modelFromEnv } from '../model/openai-client.ts';
 import { migrate } from '../store/migrate.ts';
+import { exportTraces } from '../telemetry/export-traces.ts';
 import { startWorker } from '../worker/start-worker.ts';
 import { optionalParts } from '../worker/worker-from-env.ts';
 import { connect, openInFolder } from './databases.ts';
@@ -12,6 +13,8 @@ import type { Defer } from './lifetime.ts';
 import { createLog } from './log.ts';
 import { publicUrl } from './settings.ts';
 import { installTemporalRuntime } from './temporal-runtime.ts';
+
+const DRAIN_MS = 10_000;
 
 interface DevStack {
   paths: string[];
@@ -27,7 +30,9 @@ export async function startDevStack(
   { paths, folder, settings, server, env }: DevStack,
   defer: Defer,
 ): Promise<{ url: string; ended: Promise<void> }> {
-  const log = createLog(env);
+  // A line for each turn would bury what a developer needs to see.
+  const log = createLog(env, 'warn');
+  defer(await exportTraces(env, 'turnkeep', log));
   const callbacksTo = publicUrl(env);
   const optional = optionalParts(env);
   const model = modelFromEnv(env);
@@ -41,7 +46,10 @@ export async function startDevStack(
   if (server) temporal.connection = { address: server.address };
   installTemporalRuntime(log);
   // The worker needs the gateway's address. The gateway still stops first, so that it accepts nothing more.
-  const gateway = await startGateway(settings, { database, temporal, log, drafter });
+  const gateway = await startGateway(
+    { ...settings, drainMs: DRAIN_MS },
+    { database, temporal, log, drafter },
+  );
   const parts = { database, toolbox, model, log, publicUrl: callbacksTo ?? gateway.url, ...optional };
   const worker = await startWorker(temporal, parts).catch(async (error: unknown) => {
     await gateway.stop();

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { AddressInfo } from 'node:net';
-import Fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify';
+import Fastify, { type FastifyInstance } from 'fastify';
 import { serializerCompiler, validatorCompiler } from 'fastify-type-provider-zod';
 import type { Logger } from 'pino';
 import { ConversationClient } from '../client/conversation-client.ts';
@@ -8,14 +8,19 @@ import { Refusal } from '../client/refusal.ts';
 import type { TemporalSettings } from '../client/temporal.ts';
 import type { Drafter } from '../drafting/draft-pack.ts';
 import type { Database } from '../store/database.ts';
+import type { Monitored } from '../telemetry/monitor.ts';
 import { MAX_BODY_BYTES } from '../workflows/messages.ts';
 import { guardRoutes, requireSafeHost, type Access } from './access.ts';
 import { adminRoutes } from './admin-routes.ts';
 import { conversationRoutes } from './conversation-routes.ts';
 import { allowOrigins, shareUnrouted } from './cors.ts';
+import { deliveryRoutes } from './delivery-routes.ts';
 import { draftRoutes } from './draft-routes.ts';
+import { prepareDrain, type Drain, type DrainSettings } from './drain.ts';
 import { sendError } from './errors.ts';
-import { healthRoutes } from './health-routes.ts';
+import { healthRoutes, readiness } from './health-routes.ts';
+import { gatewayMetrics, metricsRoute } from './metrics-route.ts';
+import { discreetLogger, observeRequests } from './observe-requests.ts';
 import { serveOpenApi } from './openapi.ts';
 import { outcomeRoutes } from './outcome-routes.ts';
 import { peopleRoutes } from './people-routes.ts';
@@ -24,7 +29,7 @@ import { recordRoutes } from './record-routes.ts';
 import { replayRoutes } from './replay-routes.ts';
 import { streamRoute } from './stream-route.ts';
 
-export interface GatewaySettings extends Access {
+export interface GatewaySettings extends Access, DrainSettings {
   host: string;
   /** 0 takes any free port. */
   port: number;
@@ -32,8 +37,9 @@ export interface GatewaySettings extends Access {
   heartbeatMs?: number;
 }
 
-export interface RunningGateway {
+export interface RunningGateway extends Monitored {
   url: string;
+  /** Turns not ready, ends the streams, and resolves when the requests in hand are answered. */
   stop(): Promise<void>;
 }
 
@@ -48,26 +54,34 @@ interface Parts {
 export async function startGateway(settings: GatewaySettings, parts: Parts): Promise<RunningGateway> {
   const { host, port, keys } = settings;
   requireSafeHost(host, keys);
-  const app = createGateway(settings, parts);
+  const { database, temporal, log } = parts;
+  const client = new ConversationClient(database, temporal, log);
+  const { app, drain } = createGateway(settings, parts, client);
   await app.listen({ host, port }).catch(async (error: unknown) => {
-    await app.close();
+    await Promise.all([app.close(), client.close()]);
     throw error;
   });
   const url = `http://${host.includes(':') ? `[${host}]` : host}:${(app.server.address() as AddressInfo).port}`;
-  return { url, stop: () => app.close() };
+  return {
+    url,
+    metrics: () => gatewayMetrics(database),
+    isReady: async () => (await readiness(client, drain)).status === 'ready',
+    async stop() {
+      log.info('The gateway is draining');
+      await drain.run();
+      log.info('The gateway has stopped');
+    },
+  };
 }
 
 function createGateway(
   settings: GatewaySettings,
   { database, temporal, log, drafter }: Parts,
-): FastifyInstance {
+  client: ConversationClient,
+): { app: FastifyInstance; drain: Drain } {
   const { origins = [], heartbeatMs } = settings;
-  const client = new ConversationClient(database, temporal, log);
   const app = Fastify({
-    loggerInstance: log.child(
-      {},
-      { level: log.isLevelEnabled('warn') ? 'warn' : log.level },
-    ) as FastifyBaseLogger,
+    loggerInstance: discreetLogger(log),
     bodyLimit: MAX_BODY_BYTES,
     requestTimeout: 60_000,
     // As long as any URL that Node accepts, so that an overlong id gets its own message and not a 404.
@@ -85,25 +99,20 @@ function createGateway(
     throw new Refusal('NOT_FOUND', `There is no ${method} route at this path.`);
   });
   acceptOnlyJson(app);
+  observeRequests(app, log);
 
   // Before the access check: a preflight carries no key, and a page must be able to read a refusal.
   allowOrigins(app, origins);
   guardRoutes(app, settings, { database, log });
-  let closing = false;
-  app.addHook('preClose', async () => {
-    closing = true;
-    await client.close();
-  });
-  // A connection that was busy when closing began would otherwise hold the server open until it timed out.
-  app.addHook('onSend', async (_request, reply) => {
-    if (closing) void reply.header('connection', 'close');
-  });
+  const drain = prepareDrain(app, client, settings);
 
   serveOpenApi(app);
-  void app.register(healthRoutes, { client });
+  void app.register(healthRoutes, { client, drain });
+  void app.register(metricsRoute, { database });
   void app.register(adminRoutes, { database, prefix: '/api/v1' });
   void app.register(replayRoutes, { database, prefix: '/api/v1' });
   void app.register(outcomeRoutes, { client, prefix: '/api/v1' });
+  void app.register(deliveryRoutes, { database, prefix: '/api/v1' });
   void app.register(peopleRoutes, { database, client, prefix: '/api/v1' });
   void app.register(privacyRoutes, { database, temporal, prefix: '/api/v1' });
   if (drafter) void app.register(draftRoutes, { drafter, prefix: '/api/v1/conversation' });
@@ -113,7 +122,7 @@ function createGateway(
     void app.register(recordRoutes, { client, prefix });
     void app.register(streamRoute, { client, heartbeatMs, prefix });
   }
-  return app;
+  return { app, drain };
 }
 
 /** Fastify's own parser would put U+FFFD in place of bytes that are not UTF-8, and so change a user's words. */

@@ -1,10 +1,11 @@
 import type { FastifyPluginCallbackZod } from 'fastify-type-provider-zod';
 import { z } from 'zod';
 import type { ConversationClient } from '../client/conversation-client.ts';
+import type { Drain } from './drain.ts';
 
 const config = { access: 'anyone' } as const;
-const readiness = z.object({
-  status: z.enum(['ready', 'not ready']),
+const report = z.object({
+  status: z.enum(['ready', 'not ready', 'draining']),
   checks: z.object({
     database: z.boolean(),
     temporal: z.boolean(),
@@ -13,9 +14,15 @@ const readiness = z.object({
   }),
 });
 
-export const healthRoutes: FastifyPluginCallbackZod<{ client: ConversationClient }> = (
+export async function readiness(client: ConversationClient, drain: Drain): Promise<z.infer<typeof report>> {
+  const checks = await client.readiness();
+  if (drain.hasBegun()) return { status: 'draining', checks };
+  return { status: Object.values(checks).every(Boolean) ? 'ready' : 'not ready', checks };
+}
+
+export const healthRoutes: FastifyPluginCallbackZod<{ client: ConversationClient; drain: Drain }> = (
   app,
-  { client },
+  { client, drain },
   done,
 ) => {
   app.get(
@@ -37,12 +44,11 @@ export const healthRoutes: FastifyPluginCallbackZod<{ client: ConversationClient
     '/readyz',
     {
       config,
-      schema: { summary: 'Can a turn run now?', security: [], response: { 200: readiness, 503: readiness } },
+      schema: { summary: 'Can a turn run now?', security: [], response: { 200: report, 503: report } },
     },
     async (_, reply) => {
-      const checks = await client.readiness();
-      const ready = Object.values(checks).every(Boolean);
-      return reply.code(ready ? 200 : 503).send({ status: ready ? 'ready' : 'not ready', checks });
+      const found = await readiness(client, drain);
+      return reply.code(found.status === 'ready' ? 200 : 503).send(found);
     },
   );
   done();

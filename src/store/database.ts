@@ -18,32 +18,47 @@ export interface EmbeddedDatabase extends Database {
   exec(script: string): Promise<void>;
 }
 
+export interface DatabaseOptions {
+  /** Another way to the same database, for LISTEN, which cannot pass through a transaction pooler. */
+  listenUrl?: string;
+  /** No limit on a statement's time. Default: false, which allows 20 s. */
+  patient?: boolean;
+}
+
 /** A PostgreSQL server. No connection is made until the first statement. */
-export async function openDatabase(url: string): Promise<Database> {
+export async function openDatabase(
+  url: string,
+  { listenUrl, patient }: DatabaseOptions = {},
+): Promise<Database> {
   const [{ default: postgres }, { drizzle }] = await Promise.all([
     import('postgres'),
     import('drizzle-orm/postgres-js'),
   ]);
-  const client = postgres(url, {
-    // In seconds. The default backoff grows to 20, which would outlast the outage that caused it.
-    backoff: (attempt) => Math.min(0.05 * attempt, 0.5),
-    connect_timeout: 5,
-    query_timeout: 20,
-    onnotice: () => {},
-    connection: { application_name: 'turnkeep' },
-  });
+  const open = (address: string) =>
+    postgres(address, {
+      // In seconds. The default backoff grows to 20, which would outlast the outage that caused it.
+      backoff: (attempt) => Math.min(0.05 * attempt, 0.5),
+      connect_timeout: 5,
+      query_timeout: patient ? 0 : 20,
+      onnotice: () => {},
+      connection: { application_name: 'turnkeep' },
+    });
+  const client = open(url);
+  const listener = listenUrl ? open(listenUrl) : client;
   return {
     db: drizzle(client),
     query: async <Row>(statement: string, parameters: Parameter[] = []) =>
       await client.unsafe<Row[] & object[]>(statement, parameters, { prepare: true }),
     async listen(channel, onPayload) {
-      const subscription = await client.listen(channel, onPayload);
+      const subscription = await listener.listen(channel, onPayload);
       return () => subscription.unlisten();
     },
     async notify(channel, payload) {
       await client.notify(channel, payload);
     },
-    close: () => client.end({ timeout: 2 }),
+    async close() {
+      await Promise.all([...new Set([client, listener])].map((pool) => pool.end({ timeout: 2 })));
+    },
   };
 }
 

@@ -1,10 +1,28 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from './database.ts';
 
 const CHANNEL = 'turnkeep';
+const TRIAL_MS = 3000;
 
 /** Says that a conversation has new rows, and which turn is its last. A missed ring costs only a poll's delay. */
 export function ring(database: Database, conversationId: string, committedTurn: number): void {
   database.notify(CHANNEL, `${committedTurn} ${conversationId}`).catch(() => {});
+}
+
+/** False only if a trial ring was sent and never came, as behind a transaction pooler, where LISTEN seems to work. */
+export async function canHearRings(database: Database): Promise<boolean> {
+  const channel = `turnkeep_${randomUUID().replaceAll('-', '')}`;
+  let heard = false;
+  try {
+    const unlisten = await database.listen(channel, () => (heard = true));
+    await database.notify(channel, '');
+    await sleep(TRIAL_MS, undefined, { ref: false });
+    await unlisten();
+    return heard;
+  } catch {
+    return true;
+  }
 }
 
 type Listener = (committedTurn: number) => void;

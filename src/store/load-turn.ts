@@ -38,6 +38,8 @@ export interface OpenTurn {
   timings: Timings | null;
   audited: number;
   traceparent: string | null;
+  /** Since it was accepted, by the database's clock. */
+  ageMs: number;
 }
 
 export interface Loaded {
@@ -68,7 +70,8 @@ const LOAD = `
     (select reply from ce_inbox where conversation_id = $1 and turn = c.spoken_turn) as "lastReply",
     (select json_build_object('messageId', message_id, 'number', turn, 'seenTurn', seen_turn,
         'content', message, 'inputParams', input_params, 'pin', pin, 'journal', journal, 'timings', timings,
-        'audited', audited, 'traceparent', traceparent)
+        'audited', audited, 'traceparent', traceparent,
+        'ageMs', (date_part('epoch', now() - accepted_at) * 1000)::bigint)
       from ce_inbox where conversation_id = $1 and turn = c.turn + 1) as open,
     (select coalesce(json_agg(id), '[]') from json_array_elements_text($2::json) id,
       lateral (select from ce_inbox where conversation_id = $1 and message_id = id limit 1) found) as known
@@ -117,10 +120,14 @@ export async function loadAfterwards(
   messageId: string,
   index: number,
 ): Promise<PendingEffect | undefined> {
-  const [row] = await database.query<{ turn: number; request: EffectRequest | null }>(
-    `select turn, journal -> 'afterwards' -> $3::int as request from ce_inbox
+  const [row] = await database.query<{
+    turn: number;
+    traceparent: string | null;
+    request: EffectRequest | null;
+  }>(
+    `select turn, traceparent, journal -> 'afterwards' -> $3::int as request from ce_inbox
      where conversation_id = $1 and message_id = $2`,
     [conversationId, messageId, index],
   );
-  return row?.request ? { conversationId, turn: row.turn, request: row.request } : undefined;
+  return row?.request ? { ...row, conversationId, request: row.request } : undefined;
 }

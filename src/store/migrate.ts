@@ -36,10 +36,13 @@ export async function requireMigrated(database: Database): Promise<void> {
 
 function missingMigrations(done: { hash: string }[]): { hash: string; sql: string[] }[] {
   const known = readMigrationFiles({ migrationsFolder });
-  if (done.some((row) => !known.some(({ hash }) => hash === row.hash))) {
-    throw new Error(
-      'The database was migrated by another release of Turnkeep. Use that release, or a new database.',
-    );
-  }
-  return known.filter(({ hash }) => !done.some((row) => row.hash === hash));
+  const missing = known.filter(({ hash }) => !done.some((row) => row.hash === hash));
+  if (done.length + missing.length === known.length) return missing;
+  // Releases only ever add migrations, so a newer one has all of ours.
+  throw new Error(
+    missing.length === 0
+      ? "The database's schema is newer than this release of Turnkeep. Run the release that migrated it."
+      : 'The database was migrated by another release of Turnkeep, whose migrations differ from these. ' +
+          'Use that release, or a new database.',
+  );
 }

@@ -1,7 +1,8 @@
 import type { Database } from './database.ts';
 
 /** A worker reports every second; after this long in silence it counts as gone. */
-const SILENCE = `interval '5 seconds'`;
+export const SILENCE_MS = 5000;
+const ALIVE = `from ce_worker where seen_at > now() - interval '${SILENCE_MS} milliseconds'`;
 
 export async function reportAlive(database: Database, workerId: string): Promise<void> {
   await database.query(
@@ -15,9 +16,14 @@ export async function reportGone(database: Database, workerId: string): Promise<
   await database.query('delete from ce_worker where worker_id = $1::uuid', [workerId]);
 }
 
+export async function countWorkers(database: Database): Promise<number> {
+  const [row] = await database.query<{ count: number }>(`select count(*)::int as count ${ALIVE}`);
+  return row!.count;
+}
+
 export async function readReadiness(database: Database): Promise<{ worker: boolean; config: boolean }> {
   const [row] = await database.query<{ worker: boolean; config: boolean }>(
-    `select exists (select from ce_worker where seen_at > now() - ${SILENCE}) as worker,
+    `select exists (select ${ALIVE}) as worker,
        exists (select from ce_config_active) as config`,
   );
   return row!;

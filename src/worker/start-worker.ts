@@ -6,21 +6,27 @@ import type { TemporalSettings } from '../client/temporal.ts';
 import { ConfigCache } from '../config-repo/config-cache.ts';
 import { retentionActivities, scheduleRetention, type Retention } from '../privacy/retention.ts';
 import { startSweeper } from './sweeper.ts';
+import { WorkerDrain } from './worker-drain.ts';
 import { workflowBundle } from './workflow-bundle.ts';
 
-/** How long a stopping worker lets its calls finish. */
+/** How long a stopping worker goes on with work that no turn waits for. */
 const GRACE_MS = 10_000;
 
 export interface RunningWorker {
   /** Settles when the worker has stopped, and rejects if it stopped by itself. */
   ended: Promise<void>;
+  /** Whether it takes turns, and has lately reached the database. */
+  isReady(): Promise<boolean>;
+  /** Takes no more work, and resolves when the calls in hand have ended. */
   stop(): Promise<void>;
 }
 
-export type WorkerParts = Omit<Services, 'configs' | 'stopped' | 'replied'> & { retention?: Retention };
+export type WorkerParts = Omit<Services, 'configs' | 'allow' | 'stopped' | 'replied'> & {
+  retention?: Retention;
+};
 
 export async function startWorker(temporal: TemporalSettings, parts: WorkerParts): Promise<RunningWorker> {
-  const stopped = new AbortController();
+  const drain = new WorkerDrain();
   const bundle = await workflowBundle();
   const connection = await NativeConnection.connect(temporal.connection).catch((cause: unknown) => {
     throw new Error(`Temporal does not answer at ${temporal.connection.address}.`, { cause });
@@ -40,7 +46,8 @@ export async function startWorker(temporal: TemporalSettings, parts: WorkerParts
         ...parts,
         replied: deliveries?.replied,
         configs: new ConfigCache(parts.database),
-        stopped: stopped.signal,
+        allow: drain.allow,
+        stopped: drain.stopped,
         // A pack's own client comes first, and may change when `dev` reloads the pack.
         get model() {
           return parts.toolbox.model ?? parts.model;
@@ -53,18 +60,20 @@ export async function startWorker(temporal: TemporalSettings, parts: WorkerParts
     shutdownGraceTime: GRACE_MS,
   });
   await scheduleRetention(retaining);
-  const stopSweeper = await startSweeper(parts.database, temporal, parts.log);
+  const sweeper = await startSweeper(parts.database, temporal, parts.log);
   const ended = worker.run().finally(async () => {
-    await stopSweeper();
+    await sweeper.stop();
     await deliveries?.stop();
     await connection.close();
   });
   return {
     ended,
+    isReady: () => Promise.resolve(worker.getState() === 'RUNNING' && sweeper.isReporting()),
     async stop() {
+      log.info({ activities: worker.getStatus().numInFlightActivities }, 'The worker is draining');
       if (worker.getState() === 'RUNNING') worker.shutdown();
-      const giveUp = setTimeout(() => stopped.abort(), GRACE_MS);
-      await ended.finally(() => clearTimeout(giveUp));
+      await Promise.all([sweeper.stop(), drain.awaitEnd(ended)]);
+      log.info('The worker has stopped');
     },
   };
 }

@@ -5,22 +5,29 @@ import { Signaller, type TemporalSettings } from '../client/temporal.ts';
 import type { Database } from '../store/database.ts';
 import { overdueTimers, raiseTimer } from '../store/events.ts';
 import { takeOverdue } from '../store/inbox.ts';
-import { driverError } from '../store/outages.ts';
-import { reportAlive, reportGone } from '../store/workers.ts';
+import { reportAlive, reportGone, SILENCE_MS } from '../store/workers.ts';
+import { faultOf } from '../telemetry/faults.ts';
 
 const PERIOD_MS = 1000;
 const SIGNALS_PER_SWEEP = 100;
 
+export interface Sweeper {
+  /** Whether gateways count this worker as alive. */
+  isReporting(): boolean;
+  /** May be called again. */
+  stop(): Promise<void>;
+}
+
 /**
  * Reports this worker alive, and signals messages that are still unanswered: their first signal may have been
  * lost with a gateway, an outage or a terminated workflow. A timer that its workflow has missed becomes such a
- * message. Resolves to the function that stops it.
+ * message.
  */
 export async function startSweeper(
   database: Database,
   temporal: TemporalSettings,
   log: Logger,
-): Promise<() => Promise<void>> {
+): Promise<Sweeper> {
   const workerId = randomUUID();
   const signaller = new Signaller(temporal);
   const stopping = new AbortController();
@@ -49,22 +56,25 @@ export async function startSweeper(
         await work();
         failing = false;
       } catch (error) {
-        if (!failing)
-          log.warn({ cause: driverError(error).message }, `${what} failed, and will be tried again`);
+        if (!failing) log.warn({ fault: faultOf(error) }, `${what} failed, and will be tried again`);
         failing = true;
       }
     }
   }
 
   let reachable = true;
-  await reportAlive(database, workerId);
-  const running = Promise.all([
-    repeat('Reporting alive', () => reportAlive(database, workerId)),
-    repeat('Sweeping the inbox', sweep),
-  ]);
-  return async () => {
+  let reportedAt = 0;
+  async function report(): Promise<void> {
+    await reportAlive(database, workerId);
+    reportedAt = performance.now();
+  }
+  await report();
+  const running = Promise.all([repeat('Reporting alive', report), repeat('Sweeping the inbox', sweep)]);
+  let stopped: Promise<void> | undefined;
+  async function stop(): Promise<void> {
     stopping.abort();
     await running;
     await Promise.allSettled([reportGone(database, workerId), signaller.close()]);
-  };
+  }
+  return { isReporting: () => performance.now() - reportedAt < SILENCE_MS, stop: () => (stopped ??= stop()) };
 }

@@ -29,7 +29,7 @@ it('migrates once when asked twice at once', async () => {
 
   expect((await Promise.all([migrate(empty), migrate(empty)])).sort()).toEqual([0, 1]);
   await empty.query(`insert into turnkeep_migration values ('from the future')`);
-  await expect(requireMigrated(empty)).rejects.toThrow('another release');
+  await expect(requireMigrated(empty)).rejects.toThrow('newer than this release');
   await empty.close();
   await created?.remove();
 });

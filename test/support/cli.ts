@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { until } from './until.ts';
 
 /** The developer's own services and keys must not reach a process under test. */
-const OWN = /^(DATABASE_URL|HOST|PORT|LOAN_API_URL|(TURNKEEP|OPENAI)_.*|TEMPORAL_(?!CLI_PATH).*)$/;
+const OWN = /^(DATABASE_.*URL|HOST|PORT|LOAN_API_URL|(TURNKEEP|OPENAI|OTEL)_.*|TEMPORAL_(?!CLI_PATH).*)$/;
 
 export type Running = ReturnType<typeof runNode>;
 

@@ -8,7 +8,8 @@ export async function migrate(env: NodeJS.ProcessEnv, defer: Defer): Promise<voi
     console.log('DATABASE_URL is not set, so the embedded database was brought up to date.');
     return;
   }
-  const count = await migrateDatabase(await connect(env.DATABASE_URL, defer));
+  // A migration may be long, and so may the wait for one that another process is applying.
+  const count = await migrateDatabase(await connect(env.DATABASE_URL, defer, { patient: true }));
   console.log(
     count > 0 ? `The database is up to date. Migrations applied: ${count}.` : 'The database is up to date.',
   );

@@ -9,6 +9,7 @@ import type { Breaker, HttpTarget } from '../../config-repo/compile/http-target.
 import type { ConnectionOf } from '../../config-repo/packs/connections.ts';
 import { EffectError, type ToolRequest } from '../../engine/effects.ts';
 import type { Json } from '../../engine/json.ts';
+import { currentTraceparent } from '../../telemetry/tracing.ts';
 import type { Environment } from '../environment.ts';
 import type { CallOptions } from '../toolbox.ts';
 import { Credentials } from './auth.ts';
@@ -72,6 +73,7 @@ export class HttpService {
     { signal, onSend }: CallOptions,
   ): Promise<Json> {
     let request = first;
+    const traceparent = currentTraceparent();
     try {
       for (let redirects = 0; ; redirects++) {
         const { url, method, headers, body } = request;
@@ -79,7 +81,7 @@ export class HttpService {
           onSend();
           return fetch(url, {
             method,
-            headers: { ...headers, ...proof },
+            headers: { ...(traceparent && { traceparent }), ...headers, ...proof },
             body,
             redirect: 'manual',
             signal,
