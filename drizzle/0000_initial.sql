@@ -1,3 +1,19 @@
+CREATE TABLE "ce_admin_action" (
+	"action_id" bigserial PRIMARY KEY NOT NULL,
+	"action" text NOT NULL,
+	"credential" text NOT NULL,
+	"operator" text,
+	"conversation_id" text,
+	"outcome" text DEFAULT 'started' NOT NULL,
+	"detail" jsonb,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "ce_shared_key" (
+	"purpose" text PRIMARY KEY NOT NULL,
+	"key" text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "ce_config" (
 	"config_id" serial PRIMARY KEY NOT NULL,
 	"config_type" text NOT NULL,
@@ -99,6 +115,7 @@ CREATE TABLE "ce_mcp_tool" (
 	"needs_confirmation" boolean DEFAULT true NOT NULL,
 	"execution_timeout_ms" integer,
 	"retry_policy" jsonb,
+	"approval_when" text,
 	CONSTRAINT "ce_mcp_tool_tool_code_unique" UNIQUE("tool_code"),
 	CONSTRAINT "ce_mcp_tool_scope_not_blank" CHECK (btrim(intent_code) <> '' and btrim(state_code) <> '')
 );
@@ -354,6 +371,8 @@ ALTER TABLE "ce_audit" ADD CONSTRAINT "ce_audit_conversation_id_ce_conversation_
 ALTER TABLE "ce_conversation_history" ADD CONSTRAINT "ce_conversation_history_conversation_id_ce_conversation_conversation_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."ce_conversation"("conversation_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "ce_effect" ADD CONSTRAINT "ce_effect_conversation_id_ce_conversation_conversation_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."ce_conversation"("conversation_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "ce_inbox" ADD CONSTRAINT "ce_inbox_conversation_id_ce_conversation_conversation_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."ce_conversation"("conversation_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "ce_llm_call_log" ADD CONSTRAINT "ce_llm_call_log_conversation_id_ce_conversation_conversation_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."ce_conversation"("conversation_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "ce_admin_action_conversation" ON "ce_admin_action" USING btree ("conversation_id","action_id") WHERE conversation_id is not null;--> statement-breakpoint
 CREATE INDEX "ce_mcp_user_feedback_conversation" ON "ce_mcp_user_feedback" USING btree ("conversation_id");--> statement-breakpoint
 CREATE INDEX "ce_outbox_due" ON "ce_outbox" USING btree ("due_at") WHERE status = 'owed';--> statement-breakpoint
 CREATE INDEX "ce_outbox_owed" ON "ce_outbox" USING btree ("conversation_id","turn") WHERE status = 'owed';--> statement-breakpoint

@@ -31,6 +31,9 @@ export function turnAccess(turn: Turn): TurnAccess {
     get context() {
       return structuredClone(contextOf(turn));
     },
+    get claims() {
+      return structuredClone(turn.state.claims ?? {});
+    },
     setState: (state) => changeState(turn, storableText(state).trim().toUpperCase()),
     setInputParam: (key, value) => setParam(turn, key, storable(value)),
     audit: (stage, payload = {}) => void turn.audit(stage, storable(payload) as JsonObject),

@@ -1,7 +1,9 @@
 /** What the user is told, and where the run is left, when a call does not succeed. */
-import { APPROVAL_REQUIRED } from './approval.ts';
+import { NOT_AUTHORIZED } from './authorization.ts';
+import { APPROVAL_REQUIRED } from './guarded.ts';
 import type { CallFault } from './calls.ts';
 import { acceptedConfirmation, reopenConfirmation } from './confirmation.ts';
+import { alreadyDone } from './repairs.ts';
 import type { Call } from './state.ts';
 import { RESPOND_NOW, type StepOutcome } from './step.ts';
 import { TurnError } from './turn-error.ts';
@@ -43,6 +45,11 @@ export function answerFault(
   stall(turn, fault, call);
   switch (fault.kind) {
     case 'failed':
+      if (fault.error.code === NOT_AUTHORIZED && run.stalled?.outcome !== 'unknown') {
+        const text = `${turn.say('notAuthorized')} ${alreadyDone(turn)}`.trim();
+        pass.repair = { text, awaiting: 'nothing', endsRun: true };
+        return RESPOND_NOW;
+      }
       pass.repair = {
         text: progressText ?? turn.say('callFailed'),
         awaiting: 'retry',
@@ -75,8 +82,12 @@ export function answerFault(
 }
 
 /** The effect boundary has already noted a write that the run keeps, with its key. */
-function stall({ run, pass, message }: Turn, { kind }: CallFault, call: Call | undefined): void {
+function stall({ run, pass, message, number }: Turn, { kind }: CallFault, call: Call | undefined): void {
   const outcome = kind === 'unknown' || kind === 'blocked' ? kind : 'failed';
   const noted = run.stalled?.writeKey ? run.stalled : ({ call: call ?? run.stalled?.call, outcome } as const);
-  run.stalled = { ...noted, messageId: pass.retryOf ?? message.id };
+  run.stalled = {
+    ...noted,
+    messageId: pass.retryOf ?? message.id,
+    heldIn: kind === 'denied' ? number : undefined,
+  };
 }

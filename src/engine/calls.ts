@@ -1,10 +1,11 @@
 /** The effect boundary: every tool and task is called through here, whoever asks for it. */
 import { createHash } from 'node:crypto';
-import { lacksApproval } from './approval.ts';
+import { claimObjection, NOT_AUTHORIZED, objectionToCall } from './authorization.ts';
 import type { CallPolicy } from './config.ts';
 import { acceptedConfirmation, hasLapsed } from './confirmation.ts';
 import type { Outcome, RetryPolicy } from './effects.ts';
 import { canonicalJson, sameJson, type JsonObject } from './json.ts';
+import { awaitedApprovals, holdForApproval } from './people/approvals.ts';
 import { revealed } from './secrets.ts';
 import type { Settings } from './settings/settings.ts';
 import type { Call, Observation } from './state.ts';
@@ -15,7 +16,7 @@ export type CallResult =
   | Outcome
   /** A write that the user has not agreed to, with these values, lately. */
   | { kind: 'unconfirmed' }
-  /** A write that the guardrail holds back for want of an approval. */
+  /** A write that waits for an approval. */
   | { kind: 'denied' };
 
 export type CallFault = Exclude<CallResult, { kind: 'succeeded' }>;
@@ -88,6 +89,15 @@ async function attempt(turn: Turn, call: Call): Promise<{ result: CallResult; wr
   if (tool && turn.active.disabledTools.has(tool.code.toLowerCase())) {
     return refused('TOOL_DISABLED', `${tool.code} is disabled.`);
   }
+  // An undo, or a second look at a write that may have been sent, follows from a call that was allowed.
+  if (!call.undoes && !unknownKey(turn, call)) {
+    const objection = (tool && claimObjection(turn, tool, call)) ?? (await objectionToCall(turn, call));
+    if (objection) {
+      turn.audit('CALL_NOT_AUTHORIZED', { action: call.name, reason: objection });
+      return { result: { kind: 'failed', error: { code: NOT_AUTHORIZED, message: objection, final: true } } };
+    }
+  }
+
   const secret = revealed(call);
   const args = secret?.args ?? call.args;
   const problem = tool?.checkArgs(args);
@@ -97,7 +107,17 @@ async function attempt(turn: Turn, call: Call): Promise<{ result: CallResult; wr
   const permit: { writeKey?: string } | CallFault = safety === 'read' ? {} : permitWrite(turn, call, policy);
   if ('kind' in permit) return { result: permit };
   const masking = secret && { secret: { maskedArgs: call.args, values: secret.values } };
-  const request = { name: call.name, args, safety, timeoutMs, retry, ...permit, ...masking };
+  const { claims } = turn.state;
+  const request = {
+    name: call.name,
+    args,
+    safety,
+    timeoutMs,
+    retry,
+    ...permit,
+    ...masking,
+    ...(claims && { claims }),
+  };
   const key = turn.uniqueKey(`${call.kind}:${call.name}`);
   const result = await (tool
     ? turn.host.effects.tool(key, { ...request, kind: 'tool', target: tool.target })
@@ -107,21 +127,32 @@ async function attempt(turn: Turn, call: Call): Promise<{ result: CallResult; wr
 }
 
 function permitWrite(turn: Turn, call: Call, policy: CallPolicy): { writeKey: string } | CallFault {
-  const { stalled } = turn.run;
-  const again = stalled?.call?.step === call.step && stalled.call.name === call.name ? stalled : undefined;
   // It may have been sent under this key, so finding out is not a new write.
-  if (again?.outcome === 'unknown' && again.writeKey) return { writeKey: again.writeKey };
+  const sent = unknownKey(turn, call);
+  if (sent) return { writeKey: sent };
   if (call.undoes) return { writeKey: writeKey(turn, { run: turn.run.id }, call) };
-  if (lacksApproval(turn, call)) return { kind: 'denied' };
-  if (!policy.needsConfirmation) {
+  const grounds = groundsFor(turn, call, policy);
+  if (!grounds) return { kind: 'unconfirmed' };
+  const key = writeKey(turn, grounds, call);
+  return holdForApproval(turn, call, policy, key) ? { kind: 'denied' } : { writeKey: key };
+}
+
+function unknownKey({ run: { stalled } }: Turn, { step, name }: Call): string | undefined {
+  const again = stalled?.outcome === 'unknown' && stalled.call?.step === step && stalled.call.name === name;
+  return again ? stalled.writeKey : undefined;
+}
+
+/** What the user did that allows the write. */
+function groundsFor(turn: Turn, call: Call, { needsConfirmation }: CallPolicy): JsonObject | undefined {
+  if (!needsConfirmation) {
     // A retry stands for the message that failed, so the writes that it did make keep their keys.
     const message = turn.pass.retryOf ?? turn.message.id;
-    const args = call.kind === 'task' ? call.args.args! : call.args;
-    return { writeKey: writeKey(turn, { message, args }, call) };
+    return { message, args: call.kind === 'task' ? call.args.args! : call.args };
   }
   const confirmation = acceptedConfirmation(turn);
-  if (!confirmation || hasLapsed(turn, confirmation)) return { kind: 'unconfirmed' };
-  return { writeKey: writeKey(turn, { confirmation: confirmation.id }, call) };
+  if (!confirmation) return undefined;
+  const held = awaitedApprovals(turn.run).some(({ step }) => step === call.step);
+  return held || !hasLapsed(turn, confirmation) ? { confirmation: confirmation.id } : undefined;
 }
 
 function writeKey({ input, run }: Turn, grounds: JsonObject, { step, name }: Call): string {

@@ -1,5 +1,6 @@
 /** One published version of the `ce_*` tables, compiled. Disabled rows are left out; codes are in upper case. */
 import type { RetryPolicy, Safety } from './effects.ts';
+import type { Expression } from './expressions/expression.ts';
 import type { JsonPath } from './expressions/json-path.ts';
 import type { Json, JsonObject } from './json.ts';
 import type { Plan } from './plan.ts';
@@ -141,6 +142,8 @@ export interface PendingAction extends Row {
 export interface CallPolicy {
   safety: Safety;
   needsConfirmation: boolean;
+  /** Whether, or when, a write waits for an operator. */
+  needsApproval?: boolean | Expression;
   timeoutMs: number;
   retry: RetryPolicy;
 }
@@ -152,6 +155,8 @@ export interface Tool extends Row, CallPolicy {
   argsSchema: JsonObject | undefined;
   /** The arguments that its schema, request or SQL names. */
   params: string[];
+  /** The arguments that only a verified claim may fill. */
+  claimed: [argument: string, claim: string][];
   checkArgs: Validator;
   /** False where a rule or a container row calls it, which keeps it from the model planner. */
   plannable: boolean;

@@ -70,6 +70,11 @@ export function acceptConfirmation(turn: Turn): void {
   Object.assign(turn.run.confirmations.at(-1)!, { acceptedTurn: turn.number, expiresAt: expiry(turn) });
 }
 
+/** Gives an accepted confirmation its full time again. */
+export function renewConfirmation(turn: Turn): void {
+  for (const given of turn.run.confirmations) if (given.acceptedTurn !== null) given.expiresAt = expiry(turn);
+}
+
 /** The latest confirmation, if it was accepted and its values are still the run's. */
 export function acceptedConfirmation(turn: Turn): Confirmation | undefined {
   const latest = turn.run.confirmations.at(-1);
@@ -141,7 +146,7 @@ function hasExpired(turn: Turn, open: Confirmation): boolean {
 function expiry(turn: Turn): number | null {
   const name = timesActions(turn) ? 'convengine.flow.action-lifecycle' : 'turnkeep.confirmation';
   const minutes = turn.settings[`${name}.ttl-minutes`];
-  return minutes > 0 ? turn.input.now + minutes * 60_000 : null;
+  return minutes > 0 ? turn.input.now + Math.ceil(minutes * 60_000) : null;
 }
 
 function timesActions(turn: Turn): boolean {

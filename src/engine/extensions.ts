@@ -13,6 +13,8 @@ export interface TurnAccess {
   readonly slots: JsonObject;
   readonly inputParams: JsonObject;
   readonly context: JsonObject;
+  /** The end user's verified claims, with their id as `sub`. Empty where the caller named no user. */
+  readonly claims: JsonObject;
   setState(state: string): void;
   /** As the rule action `SET_INPUT_PARAM`. */
   setInputParam(key: string, value: Json): void;
@@ -52,9 +54,14 @@ export interface Transformer<T> {
   transform(value: T, turn: TurnAccess): Awaitable<T | undefined>;
 }
 
+/** Asked before each call of its tool or task. Anything but `true`, a throw included, refuses the call. */
+export type Authorizer = (call: { name: string; args: JsonObject }, turn: TurnAccess) => Awaitable<boolean>;
+
 export interface Extensions {
   /** Container providers are here as `container:NAME`, and the memory store as `memory:read` and `memory:write`. */
   tasks: Map<string, Pick<CallPolicy, 'safety' | 'needsConfirmation'> & Partial<CallPolicy>>;
+  /** By tool code or task name, in lower case. */
+  authorizers: Map<string, Authorizer>;
   hooks: StepHook[];
   steps: CustomStep[];
   responseTransformers: Transformer<Payload>[];
@@ -63,6 +70,7 @@ export interface Extensions {
 
 export const NO_EXTENSIONS: Extensions = {
   tasks: new Map(),
+  authorizers: new Map(),
   hooks: [],
   steps: [],
   responseTransformers: [],

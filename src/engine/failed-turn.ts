@@ -20,6 +20,7 @@ export function failedTurn(before: ConversationState | null, code: string, messa
       state: stateCode,
       payload: { type: 'ERROR', value: DEFAULT_WORDING.turnFailed.render(scopeOf({})) },
       context: { intent, state: stateCode, ...slots },
+      slotNames: Object.keys(slots),
       errorCode: code,
       message,
       recoverable: false,

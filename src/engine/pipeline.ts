@@ -10,6 +10,7 @@ import { dialogueAct } from './steps/dialogue-act.ts';
 import { disambiguation } from './steps/disambiguation.ts';
 import { endGuard } from './steps/end-guard.ts';
 import { guardrail } from './steps/guardrail.ts';
+import { handOff } from './steps/hand-off.ts';
 import { idleRun } from './steps/idle-run.ts';
 import { secretInput } from './steps/secret-input.ts';
 import { intentResolution } from './steps/intent-resolution.ts';
@@ -35,6 +36,7 @@ const STEPS: Step[] = [
   resetConversation,
   auditUserInput,
   policyEnforcement,
+  handOff,
   idleRun,
   memoryRecall,
   dialogueAct,

@@ -101,7 +101,7 @@ export function skipSlots(turn: Turn): void {
     turn.notice('cannotSkip', { slots: labelsOf(turn, required) });
 }
 
-function alreadyDone(turn: Turn): string {
+export function alreadyDone(turn: Turn): string {
   const done = finishedWrites(turn.run);
   return done.length > 0 ? turn.say('alreadyDone', { done: describeCalls(turn, done) }) : '';
 }

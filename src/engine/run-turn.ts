@@ -2,11 +2,12 @@ import { failedTurn } from './failed-turn.ts';
 import { describeCalls, loadVersion } from './flow-runs.ts';
 import { scopeOf } from './expressions/scope.ts';
 import { storableText, type JsonObject } from './json.ts';
-import { nextDeadline } from './plans/late-answer.ts';
-import { concealTurn } from './privacy/conceal.ts';
+import { waitingFor } from './people/attention.ts';
+import { concealTurn, watchTurn } from './privacy/conceal.ts';
 import { runPipeline } from './pipeline.ts';
 import { expectationOf } from './respond/expectation.ts';
 import { secrecyOf } from './secrets.ts';
+import { nextWake } from './timers.ts';
 import type { Archive, TurnHost, TurnInput, TurnResult } from './turn-contract.ts';
 import { messageOf, TurnError } from './turn-error.ts';
 import { Turn } from './turn.ts';
@@ -19,6 +20,7 @@ class ArchiveError extends Error {}
 /** Runs one turn to its reply. A fault in a step, template or hook is a reply too. */
 export async function runTurn(input: TurnInput, host: TurnHost): Promise<TurnResult> {
   const turn = new Turn(input, { ...host, archive: marked(host.archive) });
+  watchTurn(turn);
   try {
     await loadVersion(turn);
     await runPipeline(turn);
@@ -32,13 +34,15 @@ export async function runTurn(input: TurnInput, host: TurnHost): Promise<TurnRes
 
 function resultOf(turn: Turn): TurnResult {
   const { state, run, payload, modelCalls, finished } = turn;
+  const { event } = turn.message;
+  const waits = waitingFor(state);
   const context = { ...contextOf(turn), ...(finished && { finished: { ...finished } }) };
   if (payload!.type === 'JSON' && turn.notices.length > 0) Object.assign(context, { notices: turn.notices });
   return {
     state,
     status: turn.blocked ? 'BLOCKED' : 'RUNNING',
     inputParams: state.params,
-    wakeAt: nextDeadline(state),
+    wakeAt: nextWake(state),
     afterwards: turn.afterwards,
     ...secrecyOf(turn, state),
     reply: {
@@ -47,11 +51,14 @@ function resultOf(turn: Turn): TurnResult {
       state: run.state,
       payload: payload!,
       context,
+      slotNames: Object.keys(run.slots),
       errorCode: null,
       message: null,
       recoverable: false,
       modelCalls,
-      ...expectationOf(turn),
+      ...turn.naming,
+      ...(waits ? { waitingFor: waits } : expectationOf(turn)),
+      ...(event?.kind === 'operator' && !event.handBack && { from: 'operator' }),
     },
   };
 }
@@ -86,7 +93,7 @@ function failureOf(turn: Turn, error: unknown): TurnResult {
     modelCalls: turn.modelCalls,
     payload: { type: 'ERROR', value },
   });
-  return { ...result, wakeAt: nextDeadline(result.state), ...secrecyOf(turn, result.state) };
+  return { ...result, wakeAt: nextWake(result.state), ...secrecyOf(turn, result.state) };
 }
 
 /** The pack's own wording may be what is broken. */

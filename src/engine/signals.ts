@@ -100,6 +100,7 @@ export const ENGINE_KEYS: ReadonlySet<string> = new Set([
   ...Object.keys(new Signals()),
   ...DERIVED_PARAMS,
   'approvalGranted',
+  'claims',
   'pending_action',
   'pending_action_task',
   '__proto__',

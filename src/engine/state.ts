@@ -20,6 +20,12 @@ export interface ConversationState {
   timeZone?: string;
   /** The last turn whose reply asked for a secret. */
   secretAskedIn?: number;
+  /** The verified claims of the last message's sender, which the events that follow it go by. */
+  claims?: JsonObject;
+  /** Set while a person has the conversation. `operator` is null until one has spoken. */
+  handoff?: { since: number; operator: string | null; unanswered: boolean };
+  /** When to ask the open question again, in epoch milliseconds. */
+  remindAt?: number;
   /** Spellings of sensitive values, to be masked wherever they come up again. */
   concealed?: string[];
 }
@@ -75,6 +81,8 @@ export interface FlowRun extends Scoped {
   refusals?: Record<string, number>;
   resends?: Record<string, number>;
   waits?: Wait[];
+  /** The latest request of each step. */
+  approvals?: Approval[];
   undoing?: Undoing;
   /** How often each write of the plan was refused or sent anew. Each round has a key of its own. */
   rounds?: Record<string, number>;
@@ -91,6 +99,21 @@ export interface Wait {
   deadline?: number;
   result?: Json;
   over?: boolean;
+}
+
+/** A request for an operator's leave to make a write. */
+export interface Approval {
+  id: string;
+  /** A hash of the write's key and arguments. */
+  covers: string;
+  step: string;
+  action: string;
+  description: string;
+  args: JsonObject;
+  since: number;
+  /** The last turn that the write was held back in. */
+  askedIn: number;
+  granted?: boolean;
 }
 
 /** Why the run's writes are being undone, and how far that has got. */
@@ -134,6 +157,8 @@ export interface Stall {
   writeKey?: string;
   /** The message whose call failed. A retry stands for it. */
   messageId?: string;
+  /** Set where the call waits for an approval: the turn that found so. */
+  heldIn?: number;
 }
 
 /** Only `confirmation.ts` writes one. */
@@ -149,6 +174,8 @@ export interface Confirmation {
   /** A "yes" counts only from a sender who has seen this turn. Null: it must be shown again first. */
   shownTurn: number | null;
   expiresAt: number | null;
+  /** A timer has noted its expiry. */
+  expired?: boolean;
   acceptedTurn: number | null;
 }
 

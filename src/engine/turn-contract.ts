@@ -30,6 +30,8 @@ export interface Message {
   locale?: string;
   timeZone?: string;
   caller?: Caller;
+  /** Sent with an end user's own token. Its `inputParams` then only fill slots. */
+  fromUser?: true;
   /** Set by Turnkeep alone, never by a caller. An event that needs no word to the user gets an empty reply. */
   event?: ConversationEvent;
 }
@@ -109,6 +111,8 @@ export interface Reply {
   state: string;
   payload: { type: 'TEXT' | 'JSON' | 'ERROR'; value: string };
   context: JsonObject;
+  /** Which keys of `context` are slots. */
+  slotNames: string[];
   errorCode: string | null;
   message: string | null;
   recoverable: boolean;

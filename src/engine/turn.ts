@@ -6,11 +6,12 @@ import type { JsonObject } from './json.ts';
 import { Pass } from './pass.ts';
 import type { Plan } from './plan.ts';
 import { reportProgress, type Emitter } from './progress.ts';
+import type { NamedText } from './respond/naming.ts';
 import { ANY, type Scoped } from './scope-index.ts';
 import type { Settings } from './settings/settings.ts';
 import { ENGINE_KEYS } from './signals.ts';
 import { newConversation, type Call, type ConversationState, type FlowRun } from './state.ts';
-import type { Message, PastTurn, TurnHost, TurnInput } from './turn-contract.ts';
+import type { Message, PastTurn, Reply, TurnHost, TurnInput } from './turn-contract.ts';
 import type { Form } from './understanding/form.ts';
 import { templateScope } from './view.ts';
 import type { Phrase } from './wording.ts';
@@ -32,6 +33,8 @@ export class Turn {
   config: Config;
   state: ConversationState;
   /** The caller's `inputParams`, less those that belong to the engine or to a rule. */
+  readonly offered: JsonObject;
+  /** The same if they are an app's word, which rules and code may trust. An end user's only fill slots. */
   readonly params: JsonObject;
   pass: Pass;
   /** The pass whose run was put on the stack in this turn, and the question that it would have asked. */
@@ -39,9 +42,14 @@ export class Turn {
   /** Sentences that go before the response. */
   readonly notices: string[] = [];
   payload: Payload | undefined;
+  /** The texts rendered so far, and the name of the one that became the reply. */
+  readonly texts: NamedText[] = [];
+  naming: Pick<Reply, 'responseKey' | 'variables'> | undefined;
   /** The run that ended in this turn, where the reply already speaks for the one that it had interrupted. */
   finished: Scoped | undefined;
   blocked = false;
+  /** Nothing has happened but that time has passed. */
+  idle = false;
   step = '';
   modelCalls = 0;
   /** The writes that were sent, or may have been. */
@@ -64,12 +72,15 @@ export class Turn {
       : newConversation(input.config.version);
     this.state.locale = input.message.locale ?? this.state.locale;
     this.state.timeZone = input.message.timeZone ?? this.state.timeZone;
+    const { event, caller } = input.message;
+    if (!event) this.state.claims = caller && { ...caller.claims, sub: caller.id };
     this.pass = new Pass(input.message.text);
     this.pass.startState = this.run.state;
     const given = Object.entries(input.message.inputParams ?? {});
-    this.params = Object.fromEntries(
+    this.offered = Object.fromEntries(
       given.filter(([key]) => !ENGINE_KEYS.has(key) && !this.active.ruleParams.has(key)),
     );
+    this.params = input.message.fromUser ? {} : this.offered;
   }
 
   get run(): FlowRun {
@@ -154,7 +165,9 @@ export class Turn {
   }
 
   say(phrase: Phrase, values: JsonObject = {}): string {
-    return this.config.wording[phrase].render(templateScope(this, values));
+    const text = this.config.wording[phrase].render(templateScope(this, values));
+    this.texts.push({ key: `turnkeep.${phrase}`, text, variables: values });
+    return text;
   }
 
   notice(phrase: Phrase, values?: JsonObject): void {

@@ -96,7 +96,8 @@ export function factsOf(turn: Turn): JsonObject {
   const results = Object.fromEntries(
     turn.run.observations.map(({ as, name, result }) => [as ?? name, result]),
   );
-  const ours = { context, results, memory: context.memory!, inputParams: inputParamsOf(turn) };
+  const claims = turn.state.claims ?? {};
+  const ours = { context, results, claims, memory: context.memory!, inputParams: inputParamsOf(turn) };
   return Object.assign({}, context, sessionOf(turn), ours);
 }
 
@@ -138,6 +139,7 @@ const ALIASES: [names: string, value: (turn: Turn) => Json][] = [
   ['inputParams safeInputParams', (turn) => inputParamsOf(turn, {})],
   // ConvEngine defines these in every prompt. The planner's prompts get their own list of tools.
   ['validation validation_tables mcp_tools mcpTools tools available_tools tool_list', () => null],
+  ['claims', (turn) => turn.state.claims ?? {}],
   ['session', sessionOf],
   ['memory', memoryOf],
 ];

@@ -57,7 +57,18 @@ const ENGLISH = {
   resent: "I've sent a new one.",
   noMoreResends: "I can't send another.",
   offerResume: 'We were in the middle of this: {{flow}}. Do you want to go on with it?',
-  needsApproval: "That needs an approval which I don't have, so nothing has been done.",
+  needsApproval:
+    'That needs an approval from a member of staff, and I have asked for it. You will get the answer here. Until then you can say "cancel".',
+  approved: 'Your request has been approved.',
+  approvalRefused: 'Your request was not approved.{{#if reason}} {{reason}}{{/if}}',
+  notAuthorized: "I'm not allowed to do that for you.",
+  reminder: 'Are you still there? {{question}}',
+  timedOut: 'That question has expired, and I did not go ahead. Write to me if you still want to.',
+  handoffStarted:
+    'I have asked for a person, who will answer you here. Say "cancel" to go on with me instead.',
+  handoffWaiting:
+    'I have kept that for the person who will answer you. Say "cancel" to go on with me instead.',
+  handedBack: 'You are back with the automated assistant.',
   turnFailed: "Sorry, something went wrong on our side, and I couldn't answer that.",
   summary: "({{values | join(', ')}})",
 };

@@ -8,7 +8,7 @@ import { readYaml, type YamlFile } from '../config-repo/packs/yaml-document.ts';
 import { compileRegex } from '../engine/regex.ts';
 import { messageOf } from '../engine/turn-error.ts';
 import { testFileShape, type TestFile } from './test-shape.ts';
-import { assertionsOf, isMessage } from './turn-kinds.ts';
+import { assertionsOf, EVENT_KEYS, isMessage } from './turn-kinds.ts';
 
 export type Path = PropertyKey[];
 
@@ -121,10 +121,14 @@ function* senselessParts({ tests }: TestFile): Generator<Fault> {
       yield { path, message: `"${name}" asserts nothing. Give a turn a reply, a state or calls to expect` };
     for (const [number, turn] of turns.entries()) {
       const at = [...path, 'turns', number];
-      const kinds = [isMessage(turn), turn.callback, turn.settle].filter(Boolean).length;
-      if (kinds > 1) yield { path: at, message: 'A turn is a message, a callback or a settle, not several' };
+      const kinds = [isMessage(turn), ...EVENT_KEYS.map((key) => turn[key])].filter(Boolean).length;
+      if (kinds > 1)
+        yield { path: at, message: `A turn is a message or one of ${EVENT_KEYS.join(', ')}, not several` };
       if (kinds === 0 && !turn.wait && !turn.now)
-        yield { path: at, message: 'A turn needs one of user, choiceId, reset, callback, settle, wait, now' };
+        yield {
+          path: at,
+          message: `A turn needs one of user, choiceId, reset, ${EVENT_KEYS.join(', ')}, wait, now`,
+        };
       const sent = messageRequest.safeParse({ ...turn, message: turn.user ?? '' });
       for (const { path: inner, message } of sent.error?.issues ?? [])
         yield { path: [...at, ...inner], message: `${inner.join('.')} ${message}` };

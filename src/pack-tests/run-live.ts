@@ -9,7 +9,7 @@ import { compareTurn, type Seen } from './expectations.ts';
 import type { Suite } from './read-tests.ts';
 import { eachTest, failedInTurn, type TestResult, type Verdict } from './results.ts';
 import type { Scripts, ConversationTest, Expectation, TestTurn } from './test-shape.ts';
-import { assertionsOf } from './turn-kinds.ts';
+import { EVENT_KEYS, assertionsOf } from './turn-kinds.ts';
 
 /** A POST of `body` to a path of the gateway, or a GET without one. */
 export type Gateway = <T>(path: string, body?: unknown) => Promise<T>;
@@ -54,8 +54,9 @@ function obstacleTo(test: ConversationTest, suite: Suite): string | undefined {
   if ([suite, ...own].some(({ model }) => model)) return 'It needs scripted model answers.';
   if ([suite, ...own].some(({ now }) => now) || test.turns.some(({ wait }) => wait))
     return "It sets the clock, and a gateway's cannot be moved.";
-  if (test.turns.some(({ callback, settle }) => callback ?? settle))
-    return 'It needs a callback or a settled write.';
+  if (test.turns.some((turn) => EVENT_KEYS.some((key) => turn[key])))
+    return 'It needs a callback or an operator.';
+  if (own.some(({ claims }) => claims)) return 'It needs a signed-in user.';
   if (test.turns.some(({ inReplyTo }) => inReplyTo === null))
     return 'It needs a message sent straight to Temporal.';
   if (test.turns.every((turn) => checkable(turn).length === 0))

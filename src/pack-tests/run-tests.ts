@@ -2,7 +2,8 @@
 import { isAudited } from '../engine/audit-filter.ts';
 import type { Config } from '../engine/config.ts';
 import { InMemoryConversation } from '../engine/drivers/in-memory.ts';
-import type { Reply, TurnLog } from '../engine/turn-contract.ts';
+import { attentionOf } from '../engine/people/attention.ts';
+import type { ConversationEvent, Reply, TurnLog } from '../engine/turn-contract.ts';
 import { messageOf } from '../engine/turn-error.ts';
 import type { Code } from '../tools/load-code.ts';
 import { Coverage } from './coverage.ts';
@@ -79,7 +80,10 @@ async function runTest(
   let last: Reply | undefined;
   const check = async (turn: TestTurn): Promise<Mismatch[]> => {
     scripts.beginTurn(turn);
-    const replies = [...(await moveClock(conversation, clock, turn)), ...(await act(conversation, turn))];
+    const replies = [
+      ...(await moveClock(conversation, clock, turn)),
+      ...(await act(conversation, { claims: test.claims, ...turn })),
+    ];
     replies.forEach((reply) => coverage.add(reply));
     if (scripts.unanswered.length > 0) return scripts.unanswered;
     last = replies.find(({ success }) => !success) ?? replies.at(-1) ?? silence(last);
@@ -130,10 +134,29 @@ async function act(conversation: InMemoryConversation, turn: TestTurn): Promise<
       ),
     ];
   }
+  const event = operatorEvent(conversation, turn);
+  if (event) return [await conversation.send('', { event })];
   if (!isMessage(turn)) return [];
   const seenTurn = inReplyTo === undefined ? conversation.turn : inReplyTo;
   const extras = { choiceId, reset, inputParams: structuredClone(inputParams), seenTurn, locale, timeZone };
-  return [await conversation.send(user, extras)];
+  const caller = turn.claims && { id: turn.claims.sub, claims: structuredClone(turn.claims) };
+  return [await conversation.send(user, { ...extras, caller })];
+}
+
+function operatorEvent({ state }: InMemoryConversation, turn: TestTurn): ConversationEvent | undefined {
+  const { approve, refuse, operator, handBack = false } = turn;
+  if (operator || handBack) return { kind: 'operator', text: operator ?? '', handBack, by: 'test' };
+  const wanted = approve ?? refuse?.action;
+  if (wanted === undefined) return undefined;
+  const waiting = (state ? attentionOf(state) : []).filter((item) => item.kind === 'approval');
+  const found = waiting.find(
+    ({ id, action }) => id === wanted || action.toLowerCase() === wanted.toLowerCase(),
+  );
+  if (!found) {
+    const actions = waiting.map(({ action }) => action).join(', ') || 'none';
+    throw new Error(`${wanted} does not wait for an approval. Those that do: ${actions}.`);
+  }
+  return { kind: 'approval', approval: found.id, granted: !refuse, reason: refuse?.reason, by: 'test' };
 }
 
 /** What a turn shows when the clock moved and nothing fell due. */
@@ -143,6 +166,7 @@ function silence(last: Reply | undefined): Reply {
     intent: 'UNKNOWN',
     state: 'UNKNOWN',
     context: {},
+    slotNames: [],
     ...last,
     ...nothing,
     payload: { type: 'TEXT', value: '' },

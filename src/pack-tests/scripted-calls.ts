@@ -95,14 +95,14 @@ export class ScriptedCalls {
       this.refuse(
         `"run: true" is for a pack's own task or handler, and ${request.name} has none. Give it a result.`,
       );
-    const { name, args, writeKey: idempotencyKey, timeoutMs } = request;
+    const { name, args, writeKey: idempotencyKey, claims = {}, timeoutMs } = request;
     const signal = AbortSignal.timeout(timeoutMs);
     let timer: NodeJS.Timeout | undefined;
     const late = new Promise<never>((_, reject) => {
       timer = setTimeout(() => reject(new Error(`No answer came within ${timeoutMs} ms.`)), timeoutMs);
     });
     try {
-      const work = handler(args, { name, idempotencyKey, signal, progress: () => {} });
+      const work = handler(args, { name, idempotencyKey, claims, signal, progress: () => {} });
       return JSON.parse(JSON.stringify((await Promise.race([work, late])) ?? {})) as Json;
     } finally {
       clearTimeout(timer);

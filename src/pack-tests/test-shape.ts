@@ -61,6 +61,11 @@ const stage = z.union([
 
 const instant = z.iso.datetime({ offset: true, error: 'must be a time such as 2030-01-07T09:00:00Z' });
 
+const claims = z
+  .object({ sub: text.min(1) })
+  .catchall(json)
+  .optional();
+
 const inputs = {
   user: text.optional().describe("The user's message."),
   choiceId: text.optional(),
@@ -75,6 +80,11 @@ const inputs = {
   settle: mapping({ tool: text, outcome: z.enum(['succeeded', 'failed']), result: json.optional() })
     .optional()
     .describe('An operator settles an unknown write.'),
+  approve: text.optional().describe('An operator approves the waiting write of this tool or task.'),
+  refuse: mapping({ action: text, reason: text.optional() }).optional().describe('An operator refuses it.'),
+  operator: text.min(1).optional().describe('An operator says this to the user.'),
+  handBack: z.literal(true).optional().describe('An operator gives the conversation back.'),
+  claims: claims.describe("The sender's verified claims, in place of the test's."),
   wait: text
     .regex(/^(\d+ ?(ms|s|m|h|d) ?)+$/, 'must be a length of time such as 90s, 10m, 2h or 3d')
     .optional()
@@ -107,6 +117,7 @@ const turn = mapping({ ...inputs, ...scripted, ...expectations });
 const test = mapping({
   name: text.min(1),
   now: instant.optional().describe('When the conversation starts.'),
+  claims: claims.describe("The user's verified claims."),
   ...scripted,
   turns: z.array(turn).min(1, 'needs at least one turn'),
 });

@@ -7,6 +7,9 @@ export function isMessage({ user, choiceId, reset }: TestTurn): boolean {
   return user !== undefined || choiceId !== undefined || reset === true;
 }
 
+/** The keys that each bring an event from outside. */
+export const EVENT_KEYS = ['callback', 'settle', 'approve', 'refuse', 'operator', 'handBack'] as const;
+
 /** The turn's expectations that could fail. */
 export function assertionsOf(turn: TestTurn): Expectation[] {
   return EXPECTATIONS.filter(
@@ -14,10 +17,13 @@ export function assertionsOf(turn: TestTurn): Expectation[] {
   );
 }
 
-export function describeTurn({ user, choiceId, reset, callback, settle, wait, now }: TestTurn): string {
+export function describeTurn(turn: TestTurn): string {
+  const { user, choiceId, reset, callback, settle, approve, refuse, operator, handBack, wait, now } = turn;
   if (user !== undefined) return JSON.stringify(user);
   if (choiceId !== undefined) return `choice ${choiceId}`;
   if (callback) return `callback for ${callback.wait}`;
   if (settle) return `settle ${settle.tool}`;
+  if (approve || refuse) return approve ? `approve ${approve}` : `refuse ${refuse!.action}`;
+  if (operator || handBack) return operator ? `operator ${JSON.stringify(operator)}` : 'hand back';
   return reset ? 'reset' : wait ? `wait ${wait}` : `at ${now}`;
 }

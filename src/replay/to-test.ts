@@ -64,9 +64,14 @@ export function testOf(all: RecordedTurn[]): SavedTest {
 }
 
 function inputOf(turn: RecordedTurn, onward: RecordedTurn[], writes: Map<string, Outcome['kind']>): TestTurn {
-  const { text, event, choiceId, reset, locale, timeZone } = turn.content;
+  const { text, event, choiceId, reset, locale, timeZone, caller } = turn.content;
   if (event?.kind === 'timer') return {};
   if (event?.kind === 'callback') return { callback: { wait: event.wait, result: event.result } };
+  if (event?.kind === 'operator') return event.handBack ? { handBack: true } : { operator: event.text };
+  if (event?.kind === 'approval') {
+    const { approval, granted, reason } = event;
+    return granted ? { approve: approval } : { refuse: { action: approval, reason } };
+  }
   if (event) {
     const { tool, outcome, writeKey } = event;
     writes.set(writeKey, outcome);
@@ -84,6 +89,7 @@ function inputOf(turn: RecordedTurn, onward: RecordedTurn[], writes: Map<string,
     reset,
     locale,
     timeZone,
+    claims: caller && { ...caller.claims, sub: caller.id },
     inputParams: turn.inputParams ?? undefined,
     inReplyTo: turn.seenTurn === turn.number - 1 ? undefined : turn.seenTurn,
   };

@@ -154,6 +154,7 @@ export const ceMcpTool = pgTable(
     needs_confirmation: boolean().notNull().default(true),
     execution_timeout_ms: integer(),
     retry_policy: jsonb(),
+    approval_when: text(),
   },
   scopeNotBlank('ce_mcp_tool'),
 );

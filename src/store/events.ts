@@ -35,7 +35,7 @@ export function eventParameters(
 }
 
 /** A twin that the statement's snapshot missed has taken the key. */
-async function raise(database: Database, condition: string, parameters: Parameter[]): Promise<void> {
+export async function raise(database: Database, condition: string, parameters: Parameter[]): Promise<void> {
   await database
     .query(`with ${addEvent(condition)} select from added`, parameters)
     .catch((error: unknown) => {

@@ -121,7 +121,7 @@ export const ceLlmCallLog = pgTable(
   'ce_llm_call_log',
   {
     llm_call_id: id(),
-    conversation_id: text().notNull(),
+    conversation_id: conversation(),
     ...scope(),
     provider: text().notNull(),
     model: text().notNull(),

@@ -1,6 +1,6 @@
 import { suggest } from '../config-repo/findings.ts';
 import type { Pack } from '../config-repo/packs/pack.ts';
-import type { Extensions } from '../engine/extensions.ts';
+import type { Authorizer, Extensions } from '../engine/extensions.ts';
 import { isObject, type JsonObject } from '../engine/json.ts';
 import { pipelineOf } from '../engine/pipeline.ts';
 import { messageOf } from '../engine/turn-error.ts';
@@ -12,6 +12,7 @@ const PARTS: (keyof PackCode)[] = [
   'tools',
   'toolGroups',
   'containers',
+  'authorize',
   'hooks',
   'steps',
   'responseTransformers',
@@ -53,14 +54,26 @@ export async function importCode({ extensions: file }: Pack): Promise<PackCode> 
 export function joinCode(codes: PackCode[]): Code {
   const tasks = unique('task', codes.flatMap(tasksOf));
   const policies = [...tasks].map(
-    ([name, { safety = 'once', needsConfirmation = true, timeoutMs, retry }]) =>
+    ([name, { safety = 'once', needsConfirmation = true, needsApproval, timeoutMs, retry }]) =>
       [
         name,
-        { safety, needsConfirmation, ...(timeoutMs && { timeoutMs }), ...(retry && { retry }) },
+        {
+          safety,
+          needsConfirmation,
+          needsApproval,
+          ...(timeoutMs && { timeoutMs }),
+          ...(retry && { retry }),
+        },
       ] as const,
   );
   const extensions: Extensions = {
     tasks: new Map(policies),
+    authorizers: unique(
+      'authorize hook',
+      codes.flatMap(({ authorize = {} }) =>
+        Object.entries(authorize).map(([name, hook]): [string, Authorizer] => [name.toLowerCase(), hook]),
+      ),
+    ),
     hooks: codes.flatMap((code) => code.hooks ?? []),
     steps: codes.flatMap((code) => code.steps ?? []),
     responseTransformers: codes.flatMap((code) => code.responseTransformers ?? []),

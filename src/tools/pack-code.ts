@@ -1,6 +1,6 @@
 /** What a pack's `extensions.ts` exports by default. */
 import type { RetryPolicy, Safety } from '../engine/effects.ts';
-import type { CustomStep, Payload, StepHook, Transformer } from '../engine/extensions.ts';
+import type { Authorizer, CustomStep, Payload, StepHook, Transformer } from '../engine/extensions.ts';
 import type { Json, JsonObject } from '../engine/json.ts';
 import type { ModelClient } from '../model/model-client.ts';
 
@@ -9,6 +9,8 @@ export interface CallContext {
   name: string;
   /** Set for a write, and the same on each attempt at it. */
   idempotencyKey: string | undefined;
+  /** The end user's verified claims, with their id as `sub`. Empty where the caller named no user. */
+  claims: JsonObject;
   /** Fires at the timeout, or when the worker stops. */
   signal: AbortSignal;
   /** Shows the user a text while the call runs. */
@@ -34,6 +36,8 @@ export interface Task {
   safety?: Safety;
   /** True by default. Only a write needs a confirmation. */
   needsConfirmation?: boolean;
+  /** The write waits for an operator. False by default. */
+  needsApproval?: boolean;
   timeoutMs?: number;
   retry?: RetryPolicy;
   run: Handler<TaskInput>;
@@ -47,6 +51,8 @@ export interface PackCode {
   /** By tool group, for tools with no handler of their own. */
   toolGroups?: Record<string, Handler<JsonObject>>;
   containers?: Record<string, Handler<TaskInput>>;
+  /** By tool code, `bean:method` or `bean`. */
+  authorize?: Record<string, Authorizer>;
   hooks?: StepHook[];
   steps?: CustomStep[];
   responseTransformers?: Transformer<Payload>[];

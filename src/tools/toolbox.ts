@@ -114,6 +114,7 @@ async function dispatch(
   const context = {
     name,
     idempotencyKey: request.writeKey,
+    claims: request.claims ?? {},
     signal,
     progress: (message: string) => onProgress({ message }),
   };

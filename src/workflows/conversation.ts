@@ -8,6 +8,7 @@ import {
   workflowInfo,
 } from '@temporalio/workflow';
 import { advanceTurn, runEffect } from './activity-calls.ts';
+import { Alarm } from './alarm.ts';
 import {
   STATUS,
   USER_TURN,
@@ -47,14 +48,11 @@ export async function conversation(options?: ConversationOptions): Promise<void>
   setHandler(defineQuery<Status>(STATUS), () => status);
 
   let due = true;
-  let wakeAt: number | null = null;
+  const alarm = new Alarm(() => (due = true));
   let idleTimerRuns = false;
   let turns = 0;
   let streak = 0;
   setHandler(defineSignal(WAKE), () => void (due = true));
-
-  // Timers are never cancelled, as that costs events. One that is no longer wanted finds nothing to do.
-  const after = (ms: number, action: () => void): void => void sleep(Math.max(ms, 1)).then(action, () => {});
 
   async function runTurn(): Promise<void> {
     let reports: EffectReport[] = [];
@@ -66,10 +64,7 @@ export async function conversation(options?: ConversationOptions): Promise<void>
       status.inFlight = 'effects' in advance ? advance.effects.map((effect) => effect.summary) : [];
       if ('done' in advance) {
         due ||= !advance.done;
-        if (advance.wakeAt !== null && advance.wakeAt !== wakeAt) {
-          after(advance.wakeAt - Date.now(), () => (due = true));
-        }
-        wakeAt = advance.wakeAt;
+        alarm.set(advance.wakeAt);
         // One that the end of this run cuts short is not missed: the next supersedes it.
         for (const effect of advance.afterwards ?? []) runEffect(conversationId, effect).catch(() => {});
         return;
@@ -97,14 +92,18 @@ export async function conversation(options?: ConversationOptions): Promise<void>
       }
       continue;
     }
-    if (wakeAt === null && !idleTimerRuns) {
+    if (alarm.at === null && !idleTimerRuns) {
       const remainingMs = activeAt + idleMs - Date.now();
       if (remainingMs <= 0) return;
       idleTimerRuns = true;
-      after(remainingMs, () => (idleTimerRuns = false));
+      // It is never cancelled, as that costs events. If there has been a turn since, it finds nothing to do.
+      void sleep(remainingMs, { summary: 'close when idle' }).then(
+        () => (idleTimerRuns = false),
+        () => {},
+      );
     }
     streak = 0;
-    await condition(() => due || !signals.isEmpty || (wakeAt === null && !idleTimerRuns));
+    await condition(() => due || !signals.isEmpty || (alarm.at === null && !idleTimerRuns));
   }
 }
 

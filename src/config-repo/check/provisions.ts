@@ -35,6 +35,17 @@ export function checkProvisions(review: Review): void {
     for (const name of form.slots.map(({ schema }) => schema['x-validate']))
       if (typeof name === 'string') need({ table: 'ce_output_schema', id }, name);
   }
+  // A hook under a misspelt name would guard nothing.
+  const callable = [...config.toolByCode.keys(), ...config.disabledTools, ...tasks.keys()].map((name) =>
+    name.toLowerCase(),
+  );
+  for (const name of code.extensions.authorizers.keys()) {
+    if (callable.some((known) => [known, known.split(':')[0]].includes(name) || known === name.split(':')[0]))
+      continue;
+    const message = `extensions.ts has an authorize hook for ${name}, which is no tool or task.${suggest(name, callable)}`;
+    review.report('UNKNOWN_TOOL', { table: 'ce_mcp_tool', id: name }, message, true);
+  }
+
   const declared = code.packs.flatMap((pack) =>
     Object.entries(pack.connections).map(([own, { kind }]) => ({ name: `${pack.name}/${own}`, own, kind })),
   );

@@ -61,6 +61,11 @@ export function checkVariables(review: Review, { judge, graph }: Walk): void {
       else check(row, intent, reader, () => !/\?[:?.]|null/.test(reader!.source));
     }
   }
+  for (const { id, intent, needsApproval } of config.tools.rows) {
+    if (typeof needsApproval !== 'object') continue;
+    const paths = needsApproval.paths.filter(([root]) => root !== 'args');
+    check({ table: 'ce_mcp_tool', id }, intent, { source: '', paths }, () => true);
+  }
   // These texts also see the details of their event, so only a likely slip is reported.
   for (const { id, intent, message, errorMessage } of config.verbose.rows) {
     const paths = [message, errorMessage].flatMap((text) => text?.paths ?? []);

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { defaultBounds } from '../../engine/calls.ts';
 import type { Container, Tool } from '../../engine/config.ts';
+import { compileExpression, type Expression } from '../../engine/expressions/expression.ts';
+import { member } from '../../engine/expressions/scope.ts';
 import { isObject, type JsonObject } from '../../engine/json.ts';
 import type { Settings } from '../../engine/settings/settings.ts';
 import { describeTarget } from './target.ts';
@@ -47,26 +49,39 @@ export function compileTool(compiler: Compiler, row: RowOf<'ce_mcp_tool'>, setti
   const timeoutMs = row.execution_timeout_ms ?? bounds.timeoutMs;
   if (timeoutMs < 1 || timeoutMs > 3_600_000)
     throw new Mistake('BAD_VALUE', 'execution_timeout_ms must be from 1 to 3,600,000.');
+  const safety = oneOf('safety', row.safety?.toLowerCase() ?? (readOnly ? 'read' : 'once'), [
+    'read',
+    'idempotent',
+    'once',
+  ]);
   return {
     id: row.tool_id,
     ...compiler.scope(row),
     code: row.tool_code,
     group,
     description: row.description,
-    safety: oneOf('safety', row.safety?.toLowerCase() ?? (readOnly ? 'read' : 'once'), [
-      'read',
-      'idempotent',
-      'once',
-    ]),
+    safety,
     needsConfirmation: row.needs_confirmation,
+    needsApproval: approvalOf(row.approval_when, safety),
     timeoutMs,
     retry: { ...retry, maxBackoffMs: Math.max(retry.maxBackoffMs, retry.initialBackoffMs) },
     argsSchema: declared.length > 0 ? args?.definition : undefined,
     params: [...new Set([...declared, ...params])],
+    claimed: declared.flatMap((name): Tool['claimed'] => {
+      const claim = member(member(args!.definition.properties, name), 'x-claim');
+      return typeof claim === 'string' ? [[name, claim]] : [];
+    }),
     checkArgs: args?.check ?? (() => undefined),
     plannable: true,
     target: target as unknown as JsonObject,
   };
+}
+
+function approvalOf(condition: string | null, safety: Tool['safety']): Expression | undefined {
+  if (!condition?.trim()) return undefined;
+  if (safety === 'read')
+    throw new Mistake('BAD_TOOL', 'approval_when is for a write, and this tool is a read.');
+  return inColumn('approval_when', 'BAD_TOOL', () => compileExpression(condition, 'strict'));
 }
 
 /** The code in lower case. A disabled tool is known: it fails only when it is called. */

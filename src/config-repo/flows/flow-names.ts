@@ -26,9 +26,13 @@ export class FlowNames {
       );
   }
 
-  expression(key: string, source: string | undefined, takesSecrets = false): void {
-    if (source !== undefined)
-      this.use(inColumn(key, 'BAD_PLAN', () => compileExpression(source)).paths, takesSecrets);
+  expression(key: string, source: string | undefined, takesSecrets = false, local?: string): void {
+    if (source === undefined) return;
+    const { paths } = inColumn(key, 'BAD_PLAN', () => compileExpression(source));
+    this.use(
+      paths.filter(([root]) => root !== local),
+      takesSecrets,
+    );
   }
 
   text(key: string, text: Text | undefined): void {

@@ -77,6 +77,7 @@ const target = {
   result: z.unknown().optional(),
   safety: z.string().optional(),
   needsConfirmation: z.boolean().optional(),
+  approval: expression.optional(),
   timeoutMs: z.int().optional(),
   retry: z.unknown().optional(),
   description: z.string().optional(),

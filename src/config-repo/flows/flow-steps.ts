@@ -133,8 +133,11 @@ function callStep(flow: FlowBuilder, step: FlowStep<'call'>, path: Path): Step {
 function toolUse(flow: FlowBuilder, name: string, spec: TargetSpec, at: Path): Step {
   const { http, mcp, query, headers, body, args } = spec;
   for (const source of Object.values(args ?? {})) flow.names.expression('args', source, true);
+  if (spec.tool && spec.approval !== undefined)
+    throw new Error(`${spec.tool} has a row of its own. Put the condition in its approval_when.`);
   if (spec.tool) return { tool: spec.tool, args };
   const [connection, first, path] = (http ?? mcp)!.split(/\s+/) as [string, string, string];
+  flow.names.expression('approval', spec.approval, false, 'args');
   const inPath = [...(path ?? '').matchAll(/\{(\w+)\}/g)]
     .map(([, key]) => key!)
     .filter((key) => !args?.[key]);
@@ -151,6 +154,7 @@ function toolUse(flow: FlowBuilder, name: string, spec: TargetSpec, at: Path): S
     result_mapping: spec.result,
     safety: spec.safety,
     needs_confirmation: spec.needsConfirmation,
+    approval_when: spec.approval,
     execution_timeout_ms: spec.timeoutMs,
     retry_policy: spec.retry,
   });

@@ -1,6 +1,36 @@
 import type { JsonObject } from '../json.ts';
 import type { ConversationState } from '../state.ts';
+import type { Reply } from '../turn-contract.ts';
+import { awaitedApprovals } from './approvals.ts';
 
-export function attentionOf(_state: ConversationState): JsonObject[] {
-  return [];
+/** `since` is in epoch milliseconds. */
+export type Attention =
+  | {
+      kind: 'approval';
+      since: number;
+      id: string;
+      intent: string;
+      action: string;
+      description: string;
+      args: JsonObject;
+      slots: JsonObject;
+    }
+  /** `unanswered`: the user has spoken since an operator last did. */
+  | { kind: 'handoff'; since: number; operator: string | null; unanswered: boolean };
+
+/** What the conversation waits for an operator to do. */
+export function attentionOf({ run, stack, handoff }: ConversationState): Attention[] {
+  const found: Attention[] = handoff ? [{ kind: 'handoff', ...handoff }] : [];
+  for (const held of [run, ...stack]) {
+    const { intent, slots } = held;
+    for (const { since, id, action, description, args } of awaitedApprovals(held))
+      found.push({ kind: 'approval', since, id, intent, action, description, args, slots });
+  }
+  return found;
+}
+
+/** The same, as the user's app needs it. */
+export function waitingFor({ run, handoff }: ConversationState): Reply['waitingFor'] {
+  if (handoff) return 'operator';
+  return awaitedApprovals(run).length > 0 ? 'approval' : undefined;
 }

@@ -29,9 +29,11 @@ function slotFor(turn: Turn, tool: Tool, argument: string): string | undefined {
  */
 export function withSlots(turn: Turn, tool: Tool, proposed: JsonObject, bind: boolean): JsonObject {
   const entries = [...new Set([...tool.params, ...Object.keys(proposed)])].flatMap((argument) => {
+    const [, claim] = tool.claimed.find(([name]) => name === argument) ?? [];
     const slot = slotFor(turn, tool, argument);
     const held = slot === undefined ? undefined : member(turn.run.slots, slot);
-    const value = bind && slot !== undefined ? held : (member(proposed, argument) ?? held);
+    const given = bind && slot !== undefined ? held : (member(proposed, argument) ?? held);
+    const value = claim === undefined ? given : member(turn.state.claims, claim);
     return value === undefined ? [] : [[argument, value] as const];
   });
   return Object.fromEntries(entries);

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { callbackPath } from '../callback-address.ts';
 import { canonicalJson, type JsonObject } from '../json.ts';
 import type { CallStep } from '../plan.ts';
-import type { ConversationState, Wait } from '../state.ts';
+import type { Wait } from '../state.ts';
 import { TurnError } from '../turn-error.ts';
 import type { Turn } from '../turn.ts';
 
@@ -30,13 +30,6 @@ export function lateResult(turn: Turn, step: CallStep, ms: number): 'answered' |
 
 export function isOpen(wait: Wait): wait is Wait & { deadline: number } {
   return wait.deadline !== undefined && wait.result === undefined && !wait.over;
-}
-
-export function nextDeadline({ run, stack }: ConversationState): number | null {
-  const deadlines = [run, ...stack].flatMap(({ waits = [] }) =>
-    waits.filter(isOpen).map(({ deadline }) => deadline),
-  );
-  return deadlines.length > 0 ? Math.min(...deadlines) : null;
 }
 
 /** A call that was made keeps its address. One that is made afresh, with other values, gets another. */

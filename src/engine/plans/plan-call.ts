@@ -21,7 +21,9 @@ export function planCall(turn: Turn, step: string, tool: Tool, use: ToolUse, loc
     const scope = templateScope(turn, { ...locals, ...secrets });
     const entries = use.args!.flatMap(([key, expression]) => {
       const value = expression.evaluate(scope);
-      if (value === undefined) throw new UnusableValue(`Nothing provides ${expression.source}.`, []);
+      // Left out, a claim might widen the call to every customer.
+      if (value === undefined || (value === null && expression.path?.[0] === 'claims'))
+        throw new UnusableValue(`Nothing provides ${expression.source}.`, []);
       return value === null ? [] : [[key, value] as const];
     });
     return Object.fromEntries(entries);

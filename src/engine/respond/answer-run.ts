@@ -22,6 +22,8 @@ import { names } from '../templates/template.ts';
 import { transform } from '../transformers.ts';
 import { TurnError } from '../turn-error.ts';
 import type { Turn } from '../turn.ts';
+import { templateScope } from '../view.ts';
+import { variablesOf } from './naming.ts';
 import { renderResponse, type Rendered } from './render-response.ts';
 
 export async function answerRun(turn: Turn, derive = true): Promise<Payload> {
@@ -73,6 +75,11 @@ export async function answerRun(turn: Turn, derive = true): Promise<Payload> {
       throw error;
     },
   );
+  turn.texts.push({
+    key: `${run.intent}.${run.state}`,
+    text: payload.value,
+    variables: variablesOf(row.exact, templateScope(turn)),
+  });
   const unshown = confirms && payload.type === 'TEXT' ? addedUnshown(turn, templates) : [];
   if (unshown.length > 0) payload.value += ` ${turn.say('summary', { values: slotSummary(turn, unshown) })}`;
   if (confirms) offerConfirmation(turn, templates);

@@ -94,6 +94,9 @@ export const SETTINGS = {
   'McpPlanner.USER_PROMPT': template(prompts.PLANNER_USER),
 
   'turnkeep.confirmation.ttl-minutes': number(30, -1, MINUTES_IN_A_YEAR),
+  'turnkeep.reminder.after-minutes': number(0, 0, MINUTES_IN_A_YEAR),
+  'turnkeep.handoff.enabled': flag(true),
+  'turnkeep.handoff.patterns': list([], (pattern) => compileRegex(pattern)),
   'turnkeep.flow.idle-hours': number(24, -1, 100_000),
   'turnkeep.choices.page-size': number(10, 2, 100),
   'turnkeep.input-params': list<string>([], String),

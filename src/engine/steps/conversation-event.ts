@@ -1,18 +1,28 @@
 import { describeCalls, interruptRun, isUnderway, resumeRun } from '../flow-runs.ts';
+import { onGranted, onRefused, takeDecision } from '../people/approvals.ts';
 import { isOpen } from '../plans/late-answer.ts';
 import type { FlowRun } from '../state.ts';
 import { goTo, RESPOND_NOW, stop, type Step, type StepOutcome } from '../step.ts';
+import { passTime } from '../timers.ts';
 import type { ConversationEvent } from '../turn-contract.ts';
 import type { Turn } from '../turn.ts';
+import { operatorActs } from './hand-off.ts';
 
-/** Takes a turn that no user began: a deadline, a callback, or the settling of a write. */
+type RunEvent = Exclude<ConversationEvent, { kind: 'operator' }>;
+
+/** Takes a turn that no user began: a deadline, a callback, the settling of a write, or an operator's act. */
 export const conversationEvent: Step = {
   name: 'ConversationEventStep',
   async run(turn) {
     const { event } = turn.message;
     if (!event) return;
+    if (event.kind === 'operator') return operatorActs(turn, event);
     const run = [turn.run, ...turn.state.stack].find((candidate) => receives(turn, candidate, event));
     turn.audit('CONVERSATION_EVENT', { ...event, awaited: run !== undefined });
+    if (!run && event.kind === 'timer') {
+      turn.idle = true;
+      return stop(turn, passTime(turn));
+    }
     if (!run) return stop(turn, event.kind === 'settled' ? settledText(turn, event) : '');
     if (run !== turn.run) {
       turn.state.stack = turn.state.stack.filter((other) => other !== run);
@@ -26,7 +36,8 @@ export const conversationEvent: Step = {
 };
 
 /** Gives the event to the run, if it is that run's. */
-function receives({ input }: Turn, run: FlowRun, event: ConversationEvent): boolean {
+function receives({ input }: Turn, run: FlowRun, event: RunEvent): boolean {
+  if (event.kind === 'approval') return takeDecision(run, event);
   if (event.kind === 'settled') {
     const { outcome, writeKey = event.writeKey, call } = run.stalled ?? {};
     // A message that was ahead of the event in the inbox may already have met the failure.
@@ -44,8 +55,12 @@ function receives({ input }: Turn, run: FlowRun, event: ConversationEvent): bool
 }
 
 /** The run goes on as it would at "try again", except that a write which failed is not sent again unasked. */
-function goOn(turn: Turn, event: ConversationEvent): StepOutcome {
+function goOn(turn: Turn, event: RunEvent): StepOutcome {
   const { run, pass } = turn;
+  if (event.kind === 'approval') {
+    if (!event.granted) return onRefused(turn, event);
+    onGranted(turn);
+  }
   if (event.kind === 'settled' && event.outcome === 'failed') {
     run.stalled!.outcome = 'failed';
     pass.repair = { text: `${settledText(turn, event)} ${turn.say('offerRetry')}`, awaiting: 'retry' };

@@ -1,4 +1,6 @@
+import { nameReply } from '../respond/naming.ts';
 import type { Step } from '../step.ts';
+import { scheduleReminder } from '../timers.ts';
 import { TurnError } from '../turn-error.ts';
 
 /** Puts the reply together. It runs after a stop too, and no turn ends without a reply. */
@@ -7,9 +9,12 @@ export const endGuard: Step = {
   run(turn) {
     const { payload, pass } = turn;
     if (!payload) throw new TurnError('PIPELINE_NO_RESPONSE_PAYLOAD', 'No step produced a reply.');
-    if (turn.message.event && payload.value === '') return;
+    if (payload.value === '' && (turn.message.event || turn.state.handoff)) return;
+    const before = turn.notices.filter(Boolean).join(' ');
+    turn.naming = nameReply(turn.texts, before, payload.value);
+    scheduleReminder(turn, !turn.idle);
     if (payload.type === 'TEXT') {
-      payload.value = [...turn.notices, payload.value].filter(Boolean).join(' ');
+      payload.value = [before, payload.value].filter(Boolean).join(' ');
     }
     turn.state.lastReply = payload.type === 'TEXT' ? payload.value : '';
     turn.audit('ASSISTANT_OUTPUT', {

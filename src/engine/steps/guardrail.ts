@@ -1,4 +1,4 @@
-import { guardedText, isSensitive } from '../approval.ts';
+import { guardedText, isSensitive } from '../guarded.ts';
 import type { Step } from '../step.ts';
 
 /** Marks the run of a sensitive message. The approval itself is demanded at the effect boundary, of each write. */

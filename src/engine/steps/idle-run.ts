@@ -2,9 +2,10 @@ import { doubtConfirmation, reopenConfirmation } from '../confirmation.ts';
 import { finishedWrites, isUnderway } from '../flow-runs.ts';
 import { otherIntents } from '../interpret/by-code.ts';
 import { classify, foremost } from '../interpret/classify.ts';
+import { awaitedApprovals } from '../people/approvals.ts';
 import { withoutCodes } from '../secrets.ts';
 import type { FlowRun } from '../state.ts';
-import { goTo, stop, type Step, type StepOutcome } from '../step.ts';
+import { goTo, RESPOND_NOW, stop, type Step, type StepOutcome } from '../step.ts';
 import type { Turn } from '../turn.ts';
 import { readMessage } from '../understanding/read-message.ts';
 import type { Act } from '../understanding/reading.ts';
@@ -45,15 +46,21 @@ export function offerToResume(turn: Turn): string {
   return turn.say('offerResume', { flow: intent?.displayName ?? (intent?.description || run.intent) });
 }
 
-/** A run that waits for the outside, or for news of a write, is not waiting for the user to come back. */
 function isStale({ settings, input }: Turn, run: FlowRun): boolean {
   const hours = settings['turnkeep.flow.idle-hours'];
-  if (!isUnderway(run) || run.awaiting === 'result' || run.undoing || run.stalled?.outcome === 'unknown')
-    return false;
+  if (!isUnderway(run) || waitsForOthers(run)) return false;
   return hours > 0 && input.now - (run.askedAt ?? input.now) >= hours * 3_600_000;
 }
 
-function actsIn(turn: Turn, text: string): Act[] {
+/** A run that waits for the outside, an operator or news of a write is not waiting for the user to come back. */
+function waitsForOthers(run: FlowRun): boolean {
+  const { awaiting, undoing, stalled } = run;
+  return (
+    awaiting === 'result' || !!undoing || stalled?.outcome === 'unknown' || awaitedApprovals(run).length > 0
+  );
+}
+
+export function actsIn(turn: Turn, text: string): Act[] {
   const { input, timeZone, config } = turn;
   const situation = {
     awaiting: 'confirmation' as const,
@@ -74,13 +81,18 @@ function handOn({ pass }: Turn, act: 'restart' | 'cancel'): StepOutcome {
   return goTo('CorrectionStep');
 }
 
-/** The open question is asked again. No "yes" from before the pause counts. */
 function resume(turn: Turn): StepOutcome {
   turn.audit('FLOW_RESUMED');
   turn.notice('resuming');
+  return askAgain(turn);
+}
+
+/** The open question is asked again after a pause. No "yes" from before the pause counts. */
+export function askAgain(turn: Turn): StepOutcome {
+  turn.pass.understanding.understood = true;
+  if (waitsForOthers(turn.run)) return RESPOND_NOW;
   forgetReads(turn);
   doubtConfirmation(turn.run);
-  turn.pass.understanding.understood = true;
   return goTo(turn.plan?.leads ? 'McpToolStep' : 'ResponseResolutionStep');
 }
 

@@ -1,4 +1,4 @@
-import { isSensitive } from '../approval.ts';
+import { isSensitive } from '../guarded.ts';
 import { PHASES } from '../config.ts';
 import { acceptedConfirmation, doubtConfirmation } from '../confirmation.ts';
 import { beginRun, endRun, interruptRun, isUnderway, resumeRun } from '../flow-runs.ts';
@@ -54,7 +54,7 @@ function answersOpenQuestion({ pass }: Turn): boolean {
 function listens(turn: Turn): boolean {
   const { run, config, pass } = turn;
   if (turn.interaction.mode === 'FINAL' || acceptedConfirmation(turn)?.state === run.state) return false;
-  if (run.state !== pass.startState || (pass.text.trim() === '' && Object.keys(turn.params).length > 0))
+  if (run.state !== pass.startState || (pass.text.trim() === '' && Object.keys(turn.offered).length > 0))
     return true;
   const rules = PHASES.flatMap((phase) => config.rules[phase].at(run.intent, run.state));
   return rules.some(

@@ -1,4 +1,4 @@
-import { sanitized } from '../approval.ts';
+import { sanitized } from '../guarded.ts';
 import { doubtConfirmation } from '../confirmation.ts';
 import { stop, type Step } from '../step.ts';
 

@@ -42,8 +42,14 @@ function wipe(turn: Turn, reason: string): void {
   if (unfinished.length > 0 && turn.run.awaiting !== 'nothing') {
     turn.notice('alreadyDone', { done: describeCalls(turn, unfinished) });
   }
-  const { locale, timeZone } = turn.state;
-  turn.state = { ...newConversation(turn.active.version, turn.number - 1), locale, timeZone };
+  const { locale, timeZone, claims, concealed } = turn.state;
+  turn.state = {
+    ...newConversation(turn.active.version, turn.number - 1),
+    locale,
+    timeZone,
+    claims,
+    concealed,
+  };
   turn.config = turn.active;
   turn.interrupted = undefined;
   turn.audit('CONVERSATION_RESET', { reason, context: contextOf(turn) });

@@ -78,13 +78,13 @@ async function readOpening(turn: Turn): Promise<Offer> {
 /** They fill empty slots. With no text, as from a submitted form, they replace values too. */
 function fromCaller(turn: Turn): Offer {
   const submitted = turn.pass.text.trim() === '';
-  const given: JsonObject = { ...turn.state.params, ...turn.params, ...turn.run.params };
+  const given: JsonObject = { ...turn.state.params, ...turn.offered, ...turn.run.params };
   const offer: Offer = { values: {}, doubts: [] };
   for (const { name, accept } of turn.form?.slots ?? []) {
     // A value that the plan has refused is asked of the user, and not sent in again.
     if (turn.run.refusals?.[name] && !submitted) continue;
     if (!Object.hasOwn(given, name) || printed(given[name]).trim() === '') continue;
-    if (Object.hasOwn(turn.run.slots, name) && !(submitted && Object.hasOwn(turn.params, name))) continue;
+    if (Object.hasOwn(turn.run.slots, name) && !(submitted && Object.hasOwn(turn.offered, name))) continue;
     const verdict = accept(given[name]!);
     if (verdict.ok) offer.values[name] = verdict.value;
     else if (submitted || turn.pass.opening) {

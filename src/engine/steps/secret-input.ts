@@ -9,7 +9,8 @@ export const secretInput: Step = {
   run(turn) {
     const { message, state } = turn;
     // A code that was sent twice arrives when its question is no longer open.
-    const answersRequest = asksForSecret(turn) || message.seenTurn === state.secretAskedIn;
+    const answersRequest =
+      asksForSecret(turn) || (message.seenTurn ?? Infinity) <= (state.secretAskedIn ?? -1);
     if (!answersRequest || message.text.trim() === '') return;
     turn.secretText = message.text;
     // With no question left for it, a code would be read as some other value, and said back.

@@ -1,4 +1,4 @@
-/** The guardrail's gate: which writes need an approval that only a rule or a hook can grant. */
+/** The guardrail's gate: which writes need an approval, from an operator unless a rule or a hook grants it. */
 import type { Call } from './state.ts';
 import type { Turn } from './turn.ts';
 
@@ -25,7 +25,7 @@ export function isSensitive(turn: Turn, text: string): boolean {
 }
 
 /** It looks at the action and at the whole run, since the message that sets one off is a plain "yes". */
-export function lacksApproval(turn: Turn, call: Call): boolean {
+export function isGuarded(turn: Turn, call: Call): boolean {
   const { settings, run, pass } = turn;
   if (!settings['convengine.flow.guardrail.enabled'] || pass.signals.approval_granted) return false;
   if (!settings['convengine.flow.guardrail.require-approval-for-sensitive-actions']) return false;

@@ -1,0 +1,94 @@
+/** Writes that wait for an operator. An approval covers one write, with the arguments that the operator saw. */
+import { createHash } from 'node:crypto';
+import type { CallPolicy } from '../config.ts';
+import { renewConfirmation } from '../confirmation.ts';
+import { UnusableValue } from '../expressions/expression.ts';
+import { describeCalls } from '../flow-runs.ts';
+import { isGuarded } from '../guarded.ts';
+import { canonicalJson, type JsonObject } from '../json.ts';
+import { beginUndo } from '../plans/compensation.ts';
+import { alreadyDone } from '../repairs.ts';
+import type { Approval, Call, FlowRun } from '../state.ts';
+import { goTo, RESPOND_NOW, type StepOutcome } from '../step.ts';
+import type { ConversationEvent } from '../turn-contract.ts';
+import type { Turn } from '../turn.ts';
+import { templateScope } from '../view.ts';
+
+type Decision = ConversationEvent & { kind: 'approval' };
+
+/** Those that the run is held up by. An edit, a cancel or a reset withdraws them. */
+export function awaitedApprovals({ approvals, stalled, awaiting }: FlowRun): Approval[] {
+  if (!approvals || awaiting !== 'retry') return [];
+  return approvals.filter(({ granted, askedIn }) => !granted && askedIn === stalled?.heldIn);
+}
+
+/** Whether the write is held back. If so, an operator is asked, unless one has been already. */
+export function holdForApproval(turn: Turn, call: Call, policy: CallPolicy, writeKey: string): boolean {
+  const { run } = turn;
+  const args = argumentsOf(call);
+  const covers = createHash('sha256')
+    .update(canonicalJson([writeKey, args]))
+    .digest('hex')
+    .slice(0, 32);
+  if (run.approvals?.some((given) => given.granted && given.covers === covers)) return false;
+  const open = awaitedApprovals(run).find((asked) => asked.covers === covers);
+  // The message that made it sensitive is not the one that asks again.
+  const guarded = open ? !turn.pass.signals.approval_granted : isGuarded(turn, call);
+  if (!guarded && !meetsCondition(turn, policy, args)) return false;
+
+  const approval: Approval = {
+    id: turn.uniqueKey(`approval-${turn.number}`).replace('#', '-'),
+    covers,
+    step: call.step,
+    action: call.name,
+    description: describeCalls(turn, [call])[0]!,
+    args,
+    since: turn.input.now,
+    ...open,
+    askedIn: turn.number,
+  };
+  run.approvals = [...(run.approvals ?? []).filter(({ step }) => step !== call.step), approval];
+  if (!open) turn.audit('APPROVAL_REQUESTED', { approvalId: approval.id, action: call.name, args });
+  return true;
+}
+
+/** Gives the decision to the run, if the run waits for it. */
+export function takeDecision(run: FlowRun, { approval: id, granted }: Decision): boolean {
+  const approval = awaitedApprovals(run).find((asked) => asked.id === id);
+  if (approval && granted) approval.granted = true;
+  return approval !== undefined;
+}
+
+/** The time that the operator took is not held against the user's "yes". */
+export function onGranted(turn: Turn): void {
+  turn.audit('APPROVAL_GRANTED');
+  renewConfirmation(turn);
+  turn.notice('approved');
+}
+
+/** Ends the run, and undoes what can be undone. No rule runs, so none can report a success. */
+export function onRefused(turn: Turn, { reason }: Decision): StepOutcome {
+  const { plan, run, pass } = turn;
+  turn.audit('APPROVAL_REFUSED');
+  const text = turn.say('approvalRefused', { reason: reason ?? null });
+  if (plan && beginUndo(turn, plan, { text })) return goTo('McpToolStep');
+  delete run.stalled;
+  pass.repair = { text: `${text} ${alreadyDone(turn)}`.trim(), awaiting: 'nothing', endsRun: true };
+  return RESPOND_NOW;
+}
+
+/** A task is also told the words of the message, which differ from one attempt to the next. */
+function argumentsOf({ kind, args }: Call): JsonObject {
+  return kind === 'task' ? { ...(args.slots as JsonObject), ...(args.args as JsonObject) } : args;
+}
+
+/** A condition that cannot be judged counts as met. */
+function meetsCondition(turn: Turn, { needsApproval }: CallPolicy, args: JsonObject): boolean {
+  if (typeof needsApproval !== 'object') return needsApproval ?? false;
+  try {
+    return needsApproval.test(templateScope(turn, { args }));
+  } catch (error) {
+    if (error instanceof UnusableValue) return true;
+    throw error;
+  }
+}

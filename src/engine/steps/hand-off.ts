@@ -1,0 +1,63 @@
+import { doubtConfirmation } from '../confirmation.ts';
+import { isUnderway } from '../flow-runs.ts';
+import { stop, type Step, type StepOutcome } from '../step.ts';
+import type { ConversationEvent } from '../turn-contract.ts';
+import type { Turn } from '../turn.ts';
+import { requestForPerson } from '../understanding/english-handoff.ts';
+import { actsIn, askAgain } from './idle-run.ts';
+
+/** While a person has the conversation, no message reaches a flow, a rule or the model. */
+export const handOff: Step = {
+  name: 'HandOffStep',
+  run(turn) {
+    const { handoff } = turn.state;
+    if (!handoff) return asksForPerson(turn) ? handOver(turn) : undefined;
+    // Once an operator has spoken, "cancel" may be an answer to them.
+    if (handoff.operator === null && actsIn(turn, turn.pass.text).includes('cancel'))
+      return handBack(turn, 'USER');
+    handoff.unanswered = true;
+    turn.audit('HANDOFF_MESSAGE');
+    return stop(turn, handoff.operator === null ? turn.say('handoffWaiting') : '');
+  },
+};
+
+/** An operator who speaks has the conversation, whether or not the user asked for one. */
+export function operatorActs(turn: Turn, event: ConversationEvent & { kind: 'operator' }): StepOutcome {
+  if (event.handBack) return turn.state.handoff ? handBack(turn, 'OPERATOR') : stop(turn, '');
+  if (!turn.state.handoff) begin(turn, 'OPERATOR');
+  Object.assign(turn.state.handoff!, { operator: event.by, unanswered: false });
+  return stop(turn, event.text);
+}
+
+function asksForPerson(turn: Turn): boolean {
+  const { settings } = turn.active;
+  if (!settings['turnkeep.handoff.enabled'] || turn.message.choiceId !== undefined) return false;
+  const text = turn.secretText ?? turn.pass.text;
+  if (settings['turnkeep.handoff.patterns'].some((matches) => matches(text))) return true;
+  const words = requestForPerson(text, turn.run.awaiting !== 'slots');
+  // A pack with an intent for these very words has its own way to a person.
+  return words !== undefined && turn.active.classify(words).length === 0;
+}
+
+function handOver(turn: Turn): StepOutcome {
+  begin(turn, 'USER');
+  return stop(turn, turn.say('handoffStarted'));
+}
+
+/** No question stays open: a "yes" or a code from now on is meant for the operator. */
+function begin(turn: Turn, by: string): void {
+  const { state, run } = turn;
+  state.handoff = { since: turn.input.now, operator: null, unanswered: true };
+  delete state.clarification;
+  doubtConfirmation(run);
+  run.asked = [];
+  turn.audit('HANDOFF_STARTED', { by });
+}
+
+function handBack(turn: Turn, by: string): StepOutcome {
+  delete turn.state.handoff;
+  turn.audit('HANDOFF_ENDED', { by });
+  if (!isUnderway(turn.run)) return stop(turn, turn.say('handedBack'));
+  turn.notice('handedBack');
+  return askAgain(turn);
+}
