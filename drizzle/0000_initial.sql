@@ -3,7 +3,7 @@ CREATE TABLE "ce_admin_action" (
 	"action" text NOT NULL,
 	"credential" text NOT NULL,
 	"operator" text,
-	"conversation_id" text,
+	"target" text,
 	"outcome" text DEFAULT 'started' NOT NULL,
 	"detail" jsonb,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL
@@ -372,7 +372,7 @@ ALTER TABLE "ce_conversation_history" ADD CONSTRAINT "ce_conversation_history_co
 ALTER TABLE "ce_effect" ADD CONSTRAINT "ce_effect_conversation_id_ce_conversation_conversation_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."ce_conversation"("conversation_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "ce_inbox" ADD CONSTRAINT "ce_inbox_conversation_id_ce_conversation_conversation_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."ce_conversation"("conversation_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "ce_llm_call_log" ADD CONSTRAINT "ce_llm_call_log_conversation_id_ce_conversation_conversation_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."ce_conversation"("conversation_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
-CREATE INDEX "ce_admin_action_conversation" ON "ce_admin_action" USING btree ("conversation_id","action_id") WHERE conversation_id is not null;--> statement-breakpoint
+CREATE INDEX "ce_admin_action_target" ON "ce_admin_action" USING btree ("target","action_id") WHERE target is not null;--> statement-breakpoint
 CREATE INDEX "ce_mcp_user_feedback_conversation" ON "ce_mcp_user_feedback" USING btree ("conversation_id");--> statement-breakpoint
 CREATE INDEX "ce_outbox_due" ON "ce_outbox" USING btree ("due_at") WHERE status = 'owed';--> statement-breakpoint
 CREATE INDEX "ce_outbox_owed" ON "ce_outbox" USING btree ("conversation_id","turn") WHERE status = 'owed';--> statement-breakpoint

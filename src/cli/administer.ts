@@ -1,14 +1,18 @@
+import { OPERATOR_HEADER } from '../gateway/admin-record.ts';
 import type { Database } from '../store/database.ts';
 import { folderOwner } from './data-folder.ts';
 import { borrowEmbedded, connectMigrated } from './databases.ts';
 import { callGateway } from './gateway-call.ts';
 import type { Defer } from './lifetime.ts';
+import { operatorFrom, recorded, type Change } from './recorded.ts';
 import { dataFolder, gatewaySettings } from './settings.ts';
 
 export interface Operation<T> {
   /** Under `/api/v1/admin/`. */
   path: string;
   body?: unknown;
+  /** What to record, if it changes anything. */
+  change?: Omit<Change<T>, 'path'>;
   /** The same, on the database itself. */
   direct(database: Database): Promise<T>;
 }
@@ -21,12 +25,15 @@ export async function administrator(
   const devUrl = env.DATABASE_URL ? undefined : folderOwner(dataFolder(env))?.url;
   if (devUrl) {
     const [key] = gatewaySettings(env).keys.admin;
-    return ({ path, body }) => callGateway(`${devUrl}/api/v1/admin/${path}`, key, body);
+    const operator = operatorFrom(env);
+    const headers = operator ? { [OPERATOR_HEADER]: operator } : undefined;
+    return ({ path, body }) => callGateway(`${devUrl}/api/v1/admin/${path}`, key, body, headers);
   }
   const database = await (env.DATABASE_URL
     ? connectMigrated(env.DATABASE_URL, defer)
     : borrowEmbedded(env, defer));
-  return (operation) => operation.direct(database);
+  return ({ path, change, direct }) =>
+    change ? recorded(database, env, { path, ...change }, () => direct(database)) : direct(database);
 }
 
 export async function administer<T>(

@@ -1,10 +1,12 @@
 import { applyRows } from '../config-repo/publish.ts';
+import { publishDetail } from '../gateway/admin-record.ts';
 import type { Database } from '../store/database.ts';
 import { driverError } from '../store/outages.ts';
 import { openToolbox, type Toolbox } from '../tools/toolbox.ts';
 import { loadChecked } from './checked-packs.ts';
 import type { Defer } from './lifetime.ts';
 import { describePublished } from './published.ts';
+import { recorded } from './recorded.ts';
 import { watchPacks } from './watch-packs.ts';
 
 /** Publishes the packs, and again whenever they change. The toolbox that it returns follows the changes. */
@@ -18,7 +20,9 @@ export async function servePacks(
     const { rows, packs, origins } = await loadChecked(paths);
     const toolbox = await openToolbox(packs, options);
     try {
-      console.log(describePublished(await applyRows(database, rows, { note: 'turnkeep dev', origins })));
+      const change = { path: 'config/apply', detail: publishDetail };
+      const publish = () => applyRows(database, rows, { note: 'turnkeep dev', origins });
+      console.log(describePublished(await recorded(database, options?.env ?? {}, change, publish)));
       return toolbox;
     } catch (error) {
       await toolbox.close();

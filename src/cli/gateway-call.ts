@@ -2,10 +2,19 @@
 export class GatewayUnavailable extends Error {}
 
 /** A POST of `body`, or a GET without one. A refusal is thrown with the gateway's own message. */
-export async function callGateway<T>(url: string, key: string | undefined, body?: unknown): Promise<T> {
+export async function callGateway<T>(
+  url: string,
+  key: string | undefined,
+  body?: unknown,
+  headers: Record<string, string> = {},
+): Promise<T> {
   const response = await fetch(url, {
     method: body === undefined ? 'GET' : 'POST',
-    headers: { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) },
+    headers: {
+      'content-type': 'application/json',
+      ...(key && { authorization: `Bearer ${key}` }),
+      ...headers,
+    },
     body: JSON.stringify(body),
   }).catch((cause: unknown) => {
     const message = `No gateway answers at ${new URL(url).origin}. Start one with "turnkeep dev".`;

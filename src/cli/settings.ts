@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { GatewaySettings } from '../gateway/gateway.ts';
+import type { JwtSettings } from '../gateway/user-tokens.ts';
 
 type Env = NodeJS.ProcessEnv;
 
@@ -7,9 +8,18 @@ export function gatewaySettings(env: Env): GatewaySettings {
   return {
     host: env.HOST?.trim() || '127.0.0.1',
     port: port(env, 'PORT', 8080, [0, 65_535]),
-    keys: { app: list(env, 'TURNKEEP_API_KEYS'), admin: list(env, 'TURNKEEP_ADMIN_KEYS') },
+    keys: {
+      app: list(env, 'TURNKEEP_API_KEYS'),
+      admin: list(env, 'TURNKEEP_ADMIN_KEYS'),
+      jwt: jwtSettings(env),
+    },
     origins: list(env, 'TURNKEEP_CORS_ORIGINS').map(origin),
     hosts: list(env, 'TURNKEEP_ALLOWED_HOSTS').map(hostName),
+    rateLimits: {
+      user: perMinute(env, 'TURNKEEP_RATE_LIMIT_USER'),
+      key: perMinute(env, 'TURNKEEP_RATE_LIMIT_KEY'),
+      failed: perMinute(env, 'TURNKEEP_RATE_LIMIT_FAILED'),
+    },
   };
 }
 
@@ -39,6 +49,26 @@ export function required(env: Env, name: 'DATABASE_URL' | 'TEMPORAL_ADDRESS'): s
   const value = env[name];
   if (!value) throw new Error(`${name} is not set. Set it, or run "turnkeep dev", which needs no services.`);
   return value;
+}
+
+function jwtSettings(env: Env): JwtSettings | undefined {
+  const text = (name: string): string | undefined => env[name]?.trim() || undefined;
+  const jwt = {
+    secret: text('TURNKEEP_JWT_SECRET'),
+    jwksUrl: text('TURNKEEP_JWKS_URL'),
+    issuer: text('TURNKEEP_JWT_ISSUER'),
+    audience: text('TURNKEEP_JWT_AUDIENCE'),
+  };
+  return Object.values(jwt).some(Boolean) ? jwt : undefined;
+}
+
+function perMinute(env: Env, name: string): number | undefined {
+  const text = env[name]?.trim();
+  if (!text) return undefined;
+  if (/^\d{1,9}$/.test(text)) return Number(text);
+  throw new Error(
+    `${name} is "${text}", and must be a whole number of requests a minute, or 0 for no limit.`,
+  );
 }
 
 function port(env: Env, name: string, fallback: number, [min, max]: [number, number]): number {

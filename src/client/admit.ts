@@ -1,26 +1,37 @@
 import { createHash } from 'node:crypto';
 import { canonicalJson, type JsonObject } from '../engine/json.ts';
+import type { Caller } from '../engine/turn-contract.ts';
 import type { Database } from '../store/database.ts';
 import { accept, MAX_UNANSWERED, type InboxEntry, type MessageContent } from '../store/inbox.ts';
 import { MAX_TURN, type AddressedRequest } from './message-request.ts';
+import { notYours } from './ownership.ts';
 import { Refusal } from './refusal.ts';
 
 /**
  * Puts a message in the inbox, or throws a `Refusal`. A signal may have waited in Temporal for any length of
- * time, so the moment of its acceptance says nothing about what its sender had seen.
+ * time, so the moment of its acceptance says nothing about what its sender had seen. `user` is an end user
+ * who sent it with their own token.
  */
 export async function admit(
   database: Database,
   request: AddressedRequest,
   via: 'client' | 'signal',
+  user?: Caller,
 ): Promise<InboxEntry> {
-  const { conversationId, messageId, inReplyTo } = request;
+  const { conversationId, messageId, inReplyTo, customer, sentAt } = request;
+  if (user && (customer || sentAt))
+    throw new Refusal('FORBIDDEN', `${customer ? 'customer' : 'sentAt'} may be sent only with an app key.`);
+  const vouchedFor = customer
+    ? { id: customer.id, claims: (customer.claims ?? {}) as JsonObject }
+    : undefined;
   const content: MessageContent = {
     text: request.message ?? '',
     reset: request.reset || undefined,
     choiceId: request.choiceId ?? undefined,
     locale: request.locale ?? undefined,
     timeZone: request.timeZone ?? undefined,
+    caller: user ?? vouchedFor,
+    fromUser: user && true,
   };
   const inputParams = request.inputParams ?? undefined;
   const acceptance = await accept(database, {
@@ -29,12 +40,21 @@ export async function admit(
     content,
     inputParams,
     contentHash: contentHash(conversationId, content, inputParams ?? null, inReplyTo ?? null),
-    seenAtMost: inReplyTo ?? (via === 'client' ? MAX_TURN : null),
+    seenAtMost: inReplyTo ?? (via === 'client' || sentAt ? MAX_TURN : null),
     namesTurn: typeof inReplyTo === 'number',
+    sentAt: sentAt ? Date.parse(sentAt) : undefined,
   });
   switch (acceptance.kind) {
     case 'accepted':
       return acceptance;
+    case 'foreign':
+      if (user) throw notYours();
+      throw new Refusal(
+        'FORBIDDEN',
+        customer
+          ? 'This conversation belongs to another customer.'
+          : 'This conversation belongs to a customer. Name them in "customer".',
+      );
     case 'conflict':
       throw new Refusal(
         'MESSAGE_ID_CONFLICT',
@@ -48,9 +68,10 @@ export async function admit(
   }
 }
 
+/** It leaves the caller out: a resend may carry a newer token, and only the owner gets as far as comparing it. */
 export function contentHash(
   conversationId: string,
-  content: MessageContent,
+  { caller, fromUser, ...content }: MessageContent,
   inputParams: JsonObject | null,
   inReplyTo: number | null,
 ): string {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { InboxEntry } from '../store/inbox.ts';
+import { contextForApp, contextForUser, replyForUser } from './views.ts';
 
 const address = { conversationId: z.string(), messageId: z.string(), turn: z.int() };
 const payload = z.object({ type: z.enum(['TEXT', 'JSON', 'ERROR']), value: z.string() });
@@ -17,6 +18,10 @@ export const turnReply = z.object({
   modelCalls: z.int(),
   choices: z.array(z.unknown()).optional(),
   expects: z.record(z.string(), z.unknown()).optional(),
+  responseKey: z.string().optional(),
+  variables: z.record(z.string(), z.unknown()).optional().describe('Never for an end user'),
+  waitingFor: z.enum(['approval', 'operator']).optional(),
+  from: z.literal('operator').optional(),
 });
 
 export const pendingReply = z.object({ pending: z.literal(true), ...address, payload });
@@ -25,8 +30,19 @@ export type TurnReply = z.infer<typeof turnReply>;
 export type PendingReply = z.infer<typeof pendingReply>;
 export type Answer = TurnReply | PendingReply;
 
-export function answerFrom(conversationId: string, messageId: string, { turn, reply }: InboxEntry): Answer {
-  if (reply) return { ...reply, conversationId, messageId, turn, context: JSON.stringify(reply.context) };
+export function answerFrom(
+  conversationId: string,
+  messageId: string,
+  { turn, reply }: InboxEntry,
+  forUser = false,
+): Answer {
+  if (reply) {
+    const { slotNames, ...whole } = reply;
+    const { recoverable, modelCalls } = reply;
+    const shown = forUser ? { ...replyForUser(reply), message: null, recoverable, modelCalls } : whole;
+    const context = JSON.stringify(forUser ? contextForUser(reply) : contextForApp(reply));
+    return { ...shown, conversationId, messageId, turn, context };
+  }
   const value = 'I have your message and am still working on it. There is no need to send it again.';
   return { pending: true, conversationId, messageId, turn, payload: { type: 'TEXT', value } };
 }

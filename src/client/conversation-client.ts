@@ -1,11 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { Logger } from 'pino';
 import { MASK } from '../engine/mask.ts';
+import type { Caller } from '../engine/turn-contract.ts';
 import type { Database } from '../store/database.ts';
 import { Doorbell } from '../store/doorbell.ts';
 import { findEntry, type InboxEntry } from '../store/inbox.ts';
 import { driverError, isOutage, throughOutage } from '../store/outages.ts';
+import { readOwner } from '../store/owners.ts';
 import { readReadiness } from '../store/workers.ts';
+import { faultOf } from '../telemetry/faults.ts';
 import { admit } from './admit.ts';
 import { answerFrom, type Answer } from './answers.ts';
 import { Feeds } from './feeds.ts';
@@ -27,6 +30,7 @@ import {
   type SettleRequest,
   type UnknownOutcome,
 } from './outcomes.ts';
+import { refuseStranger } from './ownership.ts';
 import type { Page, PageQuery } from './paging.ts';
 import { auditPage, historyPage, tracePage, type HistoryEntry, type TurnQuery } from './records.ts';
 import { streamEvents, type StreamEvent, type StreamOptions } from './stream.ts';
@@ -40,7 +44,11 @@ const ACCEPT_PATIENCE_MS = 1000;
 
 export type Readiness = Record<'database' | 'temporal' | 'worker' | 'config', boolean>;
 
-/** Sends messages and reads replies. It holds no conversation state, so any number may run side by side. */
+/**
+ * Sends messages and reads replies. It holds no conversation state, so any number may run side by side. A method
+ * that is given a `user` or an `owner` acts for that end user: it reaches only their conversations, and gives only
+ * what they may see.
+ */
 export class ConversationClient {
   private readonly signaller: Signaller;
   private readonly doorbell: Doorbell;
@@ -61,7 +69,7 @@ export class ConversationClient {
    * Accepts the message, or throws a `Refusal`, and waits up to `waitMs` (default 30 s) for its reply. A pending
    * answer is still a promise: the message will get its turn.
    */
-  async send(message: MessageRequest, waitMs = DEFAULT_WAIT_MS): Promise<Answer> {
+  async send(message: MessageRequest, waitMs = DEFAULT_WAIT_MS, user?: Caller): Promise<Answer> {
     const deadline = Date.now() + waitMs;
     const request = addressed(message);
     const { conversationId, messageId } = request;
@@ -73,7 +81,7 @@ export class ConversationClient {
     });
     try {
       let entry = await throughOutage(AbortSignal.timeout(ACCEPT_PATIENCE_MS), () =>
-        admit(this.database, request, 'client'),
+        admit(this.database, request, 'client', user),
       );
       if (!entry.reply) {
         this.signalled(
@@ -93,18 +101,24 @@ export class ConversationClient {
           };
           onRing();
         });
-        entry = (await this.findUnlessDown(request)) ?? entry;
+        entry = (await this.findUnlessDown(request, user?.id)) ?? entry;
       }
-      return answerFrom(conversationId, messageId, entry);
+      return answerFrom(conversationId, messageId, entry, user !== undefined);
     } finally {
       unwatch();
     }
   }
 
   /** The answer so far, or undefined for a message that was never accepted. */
-  async find(conversationId: string, messageId: string): Promise<Answer | undefined> {
-    const entry = await findEntry(this.database, conversationId, messageId);
-    return entry && answerFrom(conversationId, messageId, entry);
+  async find(conversationId: string, messageId: string, owner?: string): Promise<Answer | undefined> {
+    const entry = await findEntry(this.database, conversationId, messageId, owner);
+    if (!entry) await refuseStranger(this.database, conversationId, owner);
+    return entry && answerFrom(conversationId, messageId, entry, owner !== undefined);
+  }
+
+  /** Empty if it has none, and undefined if there is no such conversation. */
+  owner(conversationId: string): Promise<string | undefined> {
+    return readOwner(this.database, conversationId);
   }
 
   /** The cursors are audit ids. */
@@ -118,12 +132,12 @@ export class ConversationClient {
   }
 
   /** The cursors are turns. */
-  history(conversationId: string, query: PageQuery = {}): Promise<Page<HistoryEntry[]>> {
-    return historyPage(this.database, conversationId, query);
+  history(conversationId: string, query: PageQuery = {}, owner?: string): Promise<Page<HistoryEntry[]>> {
+    return historyPage(this.database, conversationId, query, owner);
   }
 
-  feedback(request: FeedbackRequest): Promise<FeedbackReceipt> {
-    return giveFeedback(this.database, request);
+  feedback(request: FeedbackRequest, owner?: string): Promise<FeedbackReceipt> {
+    return giveFeedback(this.database, request, owner);
   }
 
   /** Accepts the result of a tool that answers later, or throws a `Refusal`. A repeat changes nothing. */
@@ -177,17 +191,17 @@ export class ConversationClient {
 
   private signalled(conversationId: string, sending: Promise<void>): void {
     sending.catch((error: Error) => {
-      this.log.warn({ conversationId, cause: error.message }, 'No signal was sent; a worker will send it');
+      this.log.warn({ conversationId, fault: faultOf(error) }, 'No signal was sent; a worker will send it');
     });
   }
 
   /** The message is accepted by now, so a failure to read must not look like a refusal. */
-  private async findUnlessDown(request: AddressedRequest): Promise<InboxEntry | undefined> {
+  private async findUnlessDown(request: AddressedRequest, owner?: string): Promise<InboxEntry | undefined> {
     try {
-      return await findEntry(this.database, request.conversationId, request.messageId);
+      return await findEntry(this.database, request.conversationId, request.messageId, owner);
     } catch (error) {
       if (!isOutage(error))
-        this.log.error({ cause: driverError(error).message }, 'A reply could not be read');
+        this.log.error({ fault: faultOf(driverError(error)) }, 'A reply could not be read');
       return undefined;
     }
   }
@@ -195,7 +209,8 @@ export class ConversationClient {
 
 function addressed(message: MessageRequest): AddressedRequest {
   const request = parse(messageRequest, message);
-  if (request.inputParams) requireWithinSize(JSON.stringify(request.inputParams));
+  for (const part of [request.inputParams, request.customer])
+    if (part) requireWithinSize(JSON.stringify(part));
   return {
     ...request,
     conversationId: request.conversationId ?? randomUUID(),

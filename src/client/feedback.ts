@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Database } from '../store/database.ts';
 import { saveFeedback } from '../store/feedback.ts';
 import { conversationId, MAX_TURN, messageId, parse, requireStorable } from './message-request.ts';
+import { refuseStranger } from './ownership.ts';
 import { Refusal } from './refusal.ts';
 
 const TYPE_PROBLEM = 'must be THUMBS_UP or THUMBS_DOWN';
@@ -38,9 +39,16 @@ export const feedbackReceipt = z.object({
 export type FeedbackRequest = z.infer<typeof feedbackRequest>;
 export type FeedbackReceipt = z.infer<typeof feedbackReceipt>;
 
-export async function giveFeedback(database: Database, request: FeedbackRequest): Promise<FeedbackReceipt> {
-  const saved = await saveFeedback(database, parse(feedbackRequest, request));
-  if (!saved) throw new Refusal('NOT_FOUND', 'This conversation has no such reply to rate.');
+export async function giveFeedback(
+  database: Database,
+  request: FeedbackRequest,
+  owner?: string,
+): Promise<FeedbackReceipt> {
+  const saved = await saveFeedback(database, parse(feedbackRequest, request), owner);
+  if (!saved) {
+    await refuseStranger(database, request.conversationId, owner);
+    throw new Refusal('NOT_FOUND', 'This conversation has no such reply to rate.');
+  }
   return {
     success: true,
     ...saved,

@@ -18,8 +18,8 @@ interface Reader {
 
 interface Feed {
   readers: Set<Reader>;
-  /** By cursor, the reads under way that began after the last ring. Readers at the same place share one. */
-  reads: Map<number, Promise<AuditRow[]>>;
+  /** By cursor and owner, the reads under way that began after the last ring. Readers at the same place share one. */
+  reads: Map<string, Promise<AuditRow[]>>;
   unwatch: Promise<() => void>;
 }
 
@@ -39,6 +39,7 @@ export class Feeds {
     conversationId: string,
     after: number | undefined,
     signal: AbortSignal | undefined,
+    owner: string | undefined,
   ): AsyncGenerator<number | AuditRow, void> {
     if (this.closed || signal?.aborted) return;
     const stopping = new AbortController();
@@ -56,16 +57,19 @@ export class Feeds {
     signal?.addEventListener('abort', reader.stop);
     try {
       await feed.unwatch;
-      const [last] = await throughOutage(stopped, () => lastAuditIds(this.database, [conversationId]));
+      const newest = { from: 'newest', limit: 1, owner } as const;
+      const [last] = await throughOutage(stopped, () => readAudit(this.database, conversationId, newest));
       // A cursor from another database, or from before a restore, would hide rows still to come.
-      yield (reader.cursor = Math.min(after ?? Infinity, last!.auditId));
+      yield (reader.cursor = Math.min(after ?? Infinity, last?.auditId ?? 0));
       while (!stopped.aborted) {
         if (!reader.behind) {
           await new Promise<void>((resolve) => (reader.wake = resolve));
           continue;
         }
         reader.behind = false;
-        const rows = await throughOutage(stopped, () => this.read(conversationId, feed, reader.cursor));
+        const rows = await throughOutage(stopped, () =>
+          this.read(conversationId, feed, reader.cursor, owner),
+        );
         reader.behind ||= rows.length === BATCH_ROWS;
         reader.cursor = rows.at(-1)?.auditId ?? reader.cursor;
         for (const row of rows) if (!stopped.aborted) yield row;
@@ -102,13 +106,19 @@ export class Feeds {
     void feed.unwatch.then((unwatch) => unwatch());
   }
 
-  private read(conversationId: string, { reads }: Feed, after: number): Promise<AuditRow[]> {
+  private read(
+    conversationId: string,
+    { reads }: Feed,
+    after: number,
+    owner: string | undefined,
+  ): Promise<AuditRow[]> {
+    const key = JSON.stringify([after, owner]);
     const read: Promise<AuditRow[]> =
-      reads.get(after) ??
-      readAudit(this.database, conversationId, { after, limit: BATCH_ROWS }).finally(() => {
-        if (reads.get(after) === read) reads.delete(after);
+      reads.get(key) ??
+      readAudit(this.database, conversationId, { after, limit: BATCH_ROWS, owner }).finally(() => {
+        if (reads.get(key) === read) reads.delete(key);
       });
-    reads.set(after, read);
+    reads.set(key, read);
     return read;
   }
 

@@ -6,6 +6,7 @@ import { Refusal } from './refusal.ts';
 
 const MAX_CHARACTERS = 16_000;
 const MAX_DEPTH = 32;
+const MAX_SKEW_MS = 300_000;
 export const MAX_TURN = 2 ** 31 - 1;
 
 const text = () => z.string('must be a string');
@@ -16,6 +17,27 @@ export const conversationId = text().regex(
 );
 
 export const messageId = text().regex(/^[\x20-\x7e]{1,256}$/, 'must be 1 to 256 printable ASCII characters');
+
+export const customer = z
+  .strictObject(
+    {
+      id: text().min(1, 'must not be empty').max(256, 'is longer than 256 characters'),
+      claims: z.record(z.string(), z.unknown(), 'must be an object').nullish(),
+    },
+    'must be {id, claims?}',
+  )
+  .superRefine(requireStorable);
+
+const sentAt = z.iso
+  .datetime({
+    offset: true,
+    abort: true,
+    error: 'must be a time with its offset, such as 2030-01-31T09:30:00Z',
+  })
+  .refine(
+    (time) => Date.parse(time) <= Date.now() + MAX_SKEW_MS,
+    "is more than 5 minutes in the future. Check the sender's clock and time zone",
+  );
 
 export const messageRequest = z
   .object(
@@ -31,6 +53,8 @@ export const messageRequest = z
       reset: z.boolean('must be true or false').nullish(),
       inputParams: z.record(z.string(), z.unknown(), 'must be an object').nullish(),
       inReplyTo: z.int('must be a turn number').min(0).max(MAX_TURN).nullish(),
+      customer: customer.nullish().describe("Who the user is. Not with a user's own token."),
+      sentAt: sentAt.nullish().describe("When the user sent it. Not with a user's own token."),
       choiceId: text().min(1).max(256).nullish(),
       locale: text()
         .max(64)

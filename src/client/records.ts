@@ -5,8 +5,10 @@ import type { Database } from '../store/database.ts';
 import type { Range } from '../store/ranges.ts';
 import { readTranscript, type Exchange } from '../store/transcript.ts';
 import { turnReply } from './answers.ts';
+import { refuseStranger } from './ownership.ts';
 import { readPage, type Page, type PageQuery } from './paging.ts';
 import { auditEntryFrom, traceFrom, type AuditEntry, type Trace } from './trace.ts';
+import { replyForUser } from './views.ts';
 
 /** Each is both the default size of a page and the largest. */
 export const PAGE_SIZES = { audit: 1000, trace: 50, history: 500 };
@@ -24,6 +26,10 @@ const shownReply = turnReply.pick({
   errorCode: true,
   choices: true,
   expects: true,
+  responseKey: true,
+  variables: true,
+  waitingFor: true,
+  from: true,
 });
 
 export const historyEntry = z.object({
@@ -67,10 +73,12 @@ export async function historyPage(
   database: Database,
   conversationId: string,
   { limit = PAGE_SIZES.history, ...cursors }: PageQuery,
+  owner?: string,
 ): Promise<Page<HistoryEntry[]>> {
-  const read = (range: Range) => readTranscript(database, conversationId, range);
+  const read = (range: Range) => readTranscript(database, conversationId, { ...range, owner });
   const { content, more } = await readPage({ ...cursors, limit }, read, (row) => row.turn);
-  return { content: content.map(historyEntryFrom), more };
+  if (content.length === 0) await refuseStranger(database, conversationId, owner);
+  return { content: content.map((exchange) => historyEntryFrom(exchange, owner !== undefined)), more };
 }
 
 type Span = Required<Pick<Range, 'after' | 'before'>>;
@@ -97,12 +105,15 @@ function ofTurn(rows: AuditRow[], turn: number | undefined): AuditRow[] {
   return turn === undefined ? rows : rows.filter((row) => row.turn === turn);
 }
 
-function historyEntryFrom({ acceptedAt, answeredAt, reply, event, ...rest }: Exchange): HistoryEntry {
+function historyEntryFrom(
+  { acceptedAt, answeredAt, reply, event, ...rest }: Exchange,
+  forUser: boolean,
+): HistoryEntry {
   return {
     ...rest,
     ...(event && { event }),
     acceptedAt: new Date(acceptedAt).toISOString(),
     answeredAt: answeredAt === null ? null : new Date(answeredAt).toISOString(),
-    reply: reply && shownReply.parse(reply),
+    reply: reply && shownReply.parse(forUser ? replyForUser(reply) : reply),
   };
 }

@@ -6,8 +6,10 @@ const STATUS = {
   MESSAGE_ID_CONFLICT: 409,
   OUTCOME_NOT_UNKNOWN: 409,
   NOT_WAITING: 409,
+  WRITES_UNSETTLED: 409,
   BODY_TOO_LARGE: 413,
   TOO_MANY_UNANSWERED: 429,
+  RATE_LIMITED: 429,
   UNAVAILABLE: 503,
 } as const;
 
@@ -16,6 +18,8 @@ export class Refusal extends Error {
   constructor(
     readonly errorCode: keyof typeof STATUS,
     message: string,
+    /** For a 429 or a 503. */
+    readonly retryAfterSeconds = 1,
   ) {
     super(message);
   }

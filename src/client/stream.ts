@@ -1,8 +1,10 @@
 /** ConvEngine's stream events, each with an id from which any process can resume. */
 import { z } from 'zod';
+import { isObject } from '../engine/json.ts';
 import type { AuditRow } from '../store/audit.ts';
 import type { Feeds } from './feeds.ts';
 import { stageFrom } from './trace.ts';
+import { progressForUser, replyForUser } from './views.ts';
 
 export const envelope = z.object({
   eventType: z.enum(['AUDIT', 'VERBOSE']),
@@ -29,20 +31,32 @@ export interface StreamOptions {
   /** Default: all. */
   stages?: string[];
   signal?: AbortSignal;
+  /** Gives only what an end user may see, and only while the conversation is this owner's. */
+  owner?: string;
 }
 
 export async function* streamEvents(
   feeds: Feeds,
   conversationId: string,
-  { after, stages, signal }: StreamOptions,
+  { after, stages, signal, owner }: StreamOptions,
 ): AsyncGenerator<StreamEvent, void> {
-  for await (const item of feeds.follow(conversationId, after, signal)) {
+  for await (const item of feeds.follow(conversationId, after, signal, owner)) {
     if (typeof item === 'number') {
       yield { id: item, event: 'CONNECTED', data: { conversationId, transport: 'SSE' } };
     } else if (stages?.includes(item.stage) ?? true) {
-      yield { id: item.auditId, event: item.stage, data: envelopeOf(item) };
+      const row = owner === undefined ? item : rowForUser(item);
+      if (row) yield { id: row.auditId, event: row.stage, data: envelopeOf(row) };
     }
   }
+}
+
+function rowForUser(row: AuditRow): AuditRow | undefined {
+  const { stage, payload } = row;
+  if (!isObject(payload)) return undefined;
+  if (stage === 'VERBOSE') return { ...row, payload: progressForUser(payload) };
+  if (stage === 'EVENT_REPLY')
+    return { ...row, payload: { event: payload.event!, ...replyForUser(payload) } };
+  return undefined;
 }
 
 function envelopeOf(row: AuditRow): Envelope {

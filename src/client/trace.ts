@@ -39,8 +39,12 @@ export function traceFrom(conversationId: string, rows: AuditRow[], turns: Timed
   const stages = rows.map((row) => {
     const entry = stageFrom(row);
     const turn = stepsByTurn.get(row.turn ?? 0);
-    // A step may run several times in a turn. Rows are in order, so the search never goes back.
-    const index = turn?.steps.findIndex(({ step }, at) => at >= turn.reached && step === row.step) ?? -1;
+    // A step may run several times in a turn. Rows are in order, but for progress in a pack with sensitive slots,
+    // which is stored before the turn's other rows.
+    const find = (from: number): number =>
+      turn?.steps.findIndex(({ step }, at) => at >= from && step === row.step) ?? -1;
+    const onward = find(turn?.reached ?? 0);
+    const index = onward >= 0 ? onward : find(0);
     if (turn && index >= 0) turn.steps[(turn.reached = index)]?.stages.push(entry);
     return entry;
   });

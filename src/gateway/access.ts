@@ -1,22 +1,36 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
+/** Which callers may use which routes. Which conversations an end user reaches is decided where they are read. */
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { Logger } from 'pino';
 import { Refusal } from '../client/refusal.ts';
+import type { Caller } from '../engine/turn-contract.ts';
 import type { Database } from '../store/database.ts';
+import { operatorOf, recordActions } from './admin-record.ts';
+import { bearerReader, hasCredentials, type Keys, type Principal } from './credentials.ts';
+import { isLoopback, requireKnownCaller } from './local-callers.ts';
+import { callerOf, rateLimiters, type RateLimits } from './rate-limits.ts';
+import { StreamTokens } from './stream-tokens.ts';
+import { ExpiredToken, requireSafeJwt } from './user-tokens.ts';
+
+export { hasCredentials, type Keys };
 
 declare module 'fastify' {
   interface FastifyContextConfig {
     /**
-     * Who may call the route once keys are set. Default: `app`, which admins may call too. A `signed` route
-     * checks its own address, and nothing else is asked of its caller.
+     * The least that a caller must be, once authentication is set. Default: `app`. A `user` route must keep each
+     * user to their own conversations, and a `stream` route is one that also takes a stream token. A `signed`
+     * route checks its own address, and nothing else is asked of its caller.
      */
-    access?: 'signed' | 'anyone' | 'app' | 'admin';
+    access?: 'signed' | 'anyone' | 'stream' | 'user' | 'app' | 'admin';
+    /** Whether an admin route's calls are recorded. Default: all but a GET that names no conversation. */
+    recorded?: boolean;
   }
-}
-
-export interface Keys {
-  app: string[];
-  admin: string[];
+  interface FastifyRequest {
+    /** Not set on a route that is `signed` or open to `anyone`. */
+    principal: Principal;
+  }
+  interface FastifyInstance {
+    streamTokens: StreamTokens;
+  }
 }
 
 export interface Access {
@@ -25,91 +39,78 @@ export interface Access {
   origins?: string[];
   /** The names, besides loopback, under which a proxy may reach a gateway that has no keys. Default: none. */
   hosts?: string[];
+  /** Origins of a local Temporal Web UI, whose pages may call the codec routes and no other. Default: none. */
+  temporalUi?: string[];
+  /** They apply once authentication is set. */
+  rateLimits?: RateLimits;
+  /** How long a stream token lasts. Default: 5 minutes. */
+  streamTokenMs?: number;
 }
 
-const PROXY_HEADERS = ['forwarded', 'x-forwarded-for', 'x-forwarded-host', 'x-real-ip', 'via'];
-const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i;
+const RANKS = { stream: 0, user: 1, app: 2, admin: 3, local: 3 };
+const LOCAL: Principal = { role: 'local' };
 
 export function requireSafeHost(host: string, keys: Keys): void {
-  if (hasKeys(keys) || LOOPBACK.test(host)) return;
+  if (keys.jwt) requireSafeJwt(keys.jwt);
+  if (hasCredentials(keys) || isLoopback(host)) return;
   throw new Error(
     `HOST=${host} would open the gateway to other machines with no authentication. ` +
-      'Set TURNKEEP_API_KEYS, or use 127.0.0.1.',
+      'Set TURNKEEP_API_KEYS, TURNKEEP_JWT_SECRET or TURNKEEP_JWKS_URL, or use 127.0.0.1.',
   );
 }
 
+/** Guards the routes that are registered after it. */
 export function guardRoutes(
   app: FastifyInstance,
-  access: Access,
-  _parts: { database: Database; log: Logger },
+  settings: Access,
+  { database, log }: { database: Database; log: Logger },
 ): void {
-  const check = accessCheck(access);
+  const { keys, rateLimits = {}, streamTokenMs } = settings;
+  const streamTokens = new StreamTokens(database, streamTokenMs);
+  const readBearer = hasCredentials(keys) ? bearerReader(keys, log) : undefined;
+  const limits = readBearer && rateLimiters(app, rateLimits);
+
+  async function identify(request: FastifyRequest, takesToken: boolean): Promise<Principal> {
+    const token = takesToken ? (request.query as { token?: string | string[] }).token : undefined;
+    try {
+      if (token !== undefined) return { role: 'stream', ...(await streamTokens.read(String(token))) };
+      return readBearer ? await readBearer(request.headers.authorization) : LOCAL;
+    } catch (error) {
+      // Only failures are turned away by address: behind a proxy, everybody has the same one.
+      if (error instanceof Refusal && error.status === 401 && !(error instanceof ExpiredToken))
+        await limits?.failed?.(request);
+      throw error;
+    }
+  }
+
+  app.decorate('streamTokens', streamTokens);
+  app.decorateRequest('principal');
+  app.addHook('onRoute', (route) => recordActions(route, database));
   app.addHook('onRequest', async (request) => {
-    if (request.routeOptions.config.access !== 'signed') check(request);
+    const { access = request.is404 ? 'user' : 'app' } = request.routeOptions.config;
+    if (access === 'signed') return;
+    if (!readBearer) requireKnownCaller(request, settings);
+    if (access === 'anyone') return;
+    const { role } = (request.principal = await identify(request, access === 'stream'));
+    await limits?.[isKey(request.principal) ? 'key' : 'user']?.(request);
+    if (RANKS[role] >= RANKS[access]) return;
+    const variable = access === 'admin' ? 'TURNKEEP_ADMIN_KEYS' : 'TURNKEEP_API_KEYS';
+    throw new Refusal('FORBIDDEN', `This route needs a key from ${variable}.`);
   });
 }
 
+/** Whether it is trusted with every conversation. */
+export function isKey({ role }: Principal): boolean {
+  return RANKS[role] >= RANKS.app;
+}
+
+/** The end user who sent the request with their own token, if one did. */
+export function userOf({ principal }: FastifyRequest): Caller | undefined {
+  return principal.role === 'user' ? principal.user : undefined;
+}
+
 /** Names the admin who made the request, for the record. */
-export function actorOf(_request: FastifyRequest): string {
-  return 'admin';
-}
-
-/** The check that every request must pass. It throws a `Refusal`. */
-function accessCheck({ keys, origins = [], hosts = [] }: Access): (request: FastifyRequest) => void {
-  if (!hasKeys(keys)) return (request) => requireKnownCaller(request, origins, hosts);
-  const admin = keys.admin.map(digest);
-  const app = keys.app.map(digest);
-  return (request) => {
-    const { access = 'app' } = request.routeOptions.config;
-    if (access === 'anyone') return;
-    const bearer = /^Bearer +(.+)$/i.exec(request.headers.authorization ?? '')?.[1];
-    if (!bearer) throw new Refusal('UNAUTHORIZED', 'Send a key as "Authorization: Bearer KEY".');
-    const given = digest(bearer);
-    const [isAdmin, isApp] = [admin, app].map(
-      (known) => known.filter((key) => timingSafeEqual(key, given)).length,
-    );
-    if (isAdmin) return;
-    if (!isApp) throw new Refusal('UNAUTHORIZED', 'The key is not known.');
-    if (access === 'admin')
-      throw new Refusal('FORBIDDEN', 'This route needs a key from TURNKEEP_ADMIN_KEYS.');
-  };
-}
-
-/** A web page can make its visitor's browser call loopback, but not with a Host and an Origin that we know. */
-function requireKnownCaller(
-  { headers, routeOptions }: FastifyRequest,
-  origins: string[],
-  hosts: string[],
-): void {
-  const { host = '', origin } = headers;
-  const own = URL.parse(`http://${host}`);
-  const local = !!own && LOOPBACK.test(own.hostname);
-  if (!own || own.username || !(local || hosts.includes(own.hostname))) {
-    throw new Refusal(
-      'FORBIDDEN',
-      'With no keys set, the Host header must be localhost, a loopback address or in TURNKEEP_ALLOWED_HOSTS.',
-    );
-  }
-  const page = origin === undefined ? own : URL.parse(origin);
-  const ownPage =
-    page?.port === own.port && (local ? LOOPBACK.test(page.hostname) : page.hostname === own.hostname);
-  if (!ownPage && !origins.includes(origin!)) {
-    throw new Refusal('FORBIDDEN', 'With no keys set, another Origin must be in TURNKEEP_CORS_ORIGINS.');
-  }
-  // Letting a page or a proxy's users chat must not let them publish.
-  const direct = local && ownPage && !PROXY_HEADERS.some((name) => name in headers);
-  if (routeOptions.config.access === 'admin' && !direct) {
-    throw new Refusal(
-      'FORBIDDEN',
-      'Through a proxy or from another Origin, this route needs a key from TURNKEEP_ADMIN_KEYS.',
-    );
-  }
-}
-
-function hasKeys(keys: Keys): boolean {
-  return keys.app.length + keys.admin.length > 0;
-}
-
-function digest(key: string): Buffer {
-  return createHash('sha256').update(key).digest();
+export function actorOf(request: FastifyRequest): string {
+  const operator = operatorOf(request);
+  return operator === null ? callerOf(request) : `${operator} (${callerOf(request)})`;
 }

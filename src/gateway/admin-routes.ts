@@ -1,8 +1,12 @@
+import type { FastifyRequest } from 'fastify';
 import type { FastifyPluginCallbackZod } from 'fastify-type-provider-zod';
 import { z } from 'zod';
 import { ConfigError, formatFinding } from '../config-repo/findings.ts';
+import type { Published } from '../config-repo/publish.ts';
 import { listVersions, NoSuchVersion, storedVersion } from '../config-repo/versions.ts';
 import type { Database } from '../store/database.ts';
+import { actionRoutes } from './action-routes.ts';
+import { noteAction, publishDetail } from './admin-record.ts';
 import { cacheAnalysis, configRefusal, published, versionList, versionNumber } from './admin-shapes.ts';
 import { refusals, sendError } from './errors.ts';
 
@@ -33,9 +37,10 @@ export const adminRoutes: FastifyPluginCallbackZod<{ database: Database }> = (ap
         response: { 200: published, ...configRefusals },
       },
     },
-    async ({ body: { rows, note } }) => {
+    async (request) => {
+      const { rows, note } = request.body;
       const { applyRows } = await import('../config-repo/publish.ts');
-      return await applyRows(database, rows, { note });
+      return noted(request, await applyRows(database, rows, { note }));
     },
   );
 
@@ -71,7 +76,10 @@ export const adminRoutes: FastifyPluginCallbackZod<{ database: Database }> = (ap
         response: { 200: published.extend({ from: z.int() }), ...configRefusals },
       },
     },
-    async ({ body }) => (await import('../config-repo/publish.ts')).rollBack(database, body.version),
+    async (request) => {
+      const { rollBack } = await import('../config-repo/publish.ts');
+      return noted(request, await rollBack(database, request.body.version));
+    },
   );
 
   app.get(
@@ -86,9 +94,15 @@ export const adminRoutes: FastifyPluginCallbackZod<{ database: Database }> = (ap
     async () => (await import('./analyze-tables.ts')).analyzeTables(database),
   );
 
+  void app.register(actionRoutes, { database });
   void app.register(refreshRoute, { database });
   done();
 };
+
+function noted<Result extends Published>(request: FastifyRequest, result: Result): Result {
+  noteAction(request, publishDetail(result));
+  return result;
+}
 
 const refreshRoute: FastifyPluginCallbackZod<{ database: Database }> = (app, { database }, done) => {
   // It takes no body, and many clients name a content type all the same.
@@ -102,9 +116,13 @@ const refreshRoute: FastifyPluginCallbackZod<{ database: Database }> = (app, { d
       config,
       schema: { summary: 'Publish the tables as they stand', response: { 200: sentence, ...configRefusals } },
     },
-    async () => {
+    async (request) => {
       const { publishTables } = await import('../config-repo/publish.ts');
-      const { version, changed, warnings = [] } = await publishTables(database, 'Cache refresh');
+      const {
+        version,
+        changed,
+        warnings = [],
+      } = noted(request, await publishTables(database, 'Cache refresh'));
       const outcome = changed
         ? `Published version ${version}.`
         : `The tables match version ${version}, which stays active.`;

@@ -6,8 +6,10 @@ import type { ConversationClient } from '../client/conversation-client.ts';
 import { feedbackReceipt, feedbackRequest } from '../client/feedback.ts';
 import { conversationId, messageId, messageRequest } from '../client/message-request.ts';
 import { Refusal } from '../client/refusal.ts';
+import { userOf } from './access.ts';
 import { refusals } from './errors.ts';
 
+const config = { access: 'user' } as const;
 const answers = { 200: turnReply, 202: pendingReply, ...refusals };
 const params = z.object({ conversationId });
 const headers = z.looseObject({ 'idempotency-key': messageId.optional(), prefer: z.string().optional() });
@@ -27,8 +29,9 @@ export const conversationRoutes: FastifyPluginCallbackZod<{ client: Conversation
 
   app.post(
     '/message',
-    { schema: { summary: 'Send a message', headers, body: messageRequest, response: answers } },
-    async ({ body, headers }, reply) => {
+    { config, schema: { summary: 'Send a message', headers, body: messageRequest, response: answers } },
+    async (request, reply) => {
+      const { body, headers } = request;
       const key = headers['idempotency-key'];
       if (key && body.messageId && key !== body.messageId) {
         throw new Refusal(
@@ -37,17 +40,22 @@ export const conversationRoutes: FastifyPluginCallbackZod<{ client: Conversation
         );
       }
       const waitMs = /\brespond-async\b/i.test(headers.prefer ?? '') ? 0 : undefined;
-      return located(await client.send({ ...body, messageId: body.messageId ?? key }, waitMs), reply);
+      return located(
+        await client.send({ ...body, messageId: body.messageId ?? key }, waitMs, userOf(request)),
+        reply,
+      );
     },
   );
 
   app.get(
     '/:conversationId/message/:messageId',
     {
+      config,
       schema: { summary: "Read a message's reply", params: params.extend({ messageId }), response: answers },
     },
-    async ({ params }, reply) => {
-      const answer = await client.find(params.conversationId, params.messageId);
+    async (request, reply) => {
+      const { params } = request;
+      const answer = await client.find(params.conversationId, params.messageId, userOf(request)?.id);
       if (!answer) throw new Refusal('NOT_FOUND', 'This conversation has accepted no message with this id.');
       return located(answer, reply);
     },
@@ -56,13 +64,14 @@ export const conversationRoutes: FastifyPluginCallbackZod<{ client: Conversation
   app.post(
     '/feedback',
     {
+      config,
       schema: {
         summary: 'Rate a reply',
         body: feedbackRequest,
         response: { 200: feedbackReceipt, ...refusals },
       },
     },
-    ({ body }) => client.feedback(body),
+    (request) => client.feedback(request.body, userOf(request)?.id),
   );
   done();
 };

@@ -1,14 +1,26 @@
 import cors from '@fastify/cors';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 
+const CODEC = /^\/api\/v1\/admin\/codec\/(de|en)code(\?|$)/;
+
+/** Whether Temporal's Web UI, at one of these origins, is asking to have payloads decoded or encoded. */
+export function isCodecCall(
+  { headers: { origin = '' }, url }: FastifyRequest,
+  temporalUi: string[],
+): boolean {
+  return temporalUi.includes(origin) && CODEC.test(url);
+}
+
 /** Credentials are allowed, since a proxy in front may know its users by a cookie. */
-export function allowOrigins(app: FastifyInstance, origins: string[]): void {
-  if (origins.length === 0) return;
+export function allowOrigins(app: FastifyInstance, origins: string[], temporalUi: string[] = []): void {
+  if (origins.length + temporalUi.length === 0) return;
   void app.register(cors, {
-    origin: (origin, answer) => answer(null, origin !== undefined && origins.includes(origin)),
-    credentials: true,
-    exposedHeaders: ['Link', 'Location', 'Retry-After'],
-    maxAge: 600,
+    delegator: async (request: FastifyRequest) => ({
+      origin: origins.includes(request.headers.origin ?? '') || isCodecCall(request, temporalUi),
+      credentials: true,
+      exposedHeaders: ['Link', 'Location', 'Retry-After'],
+      maxAge: 600,
+    }),
   });
 }
 

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { Drafter, DraftRequest, PackDraft } from '../drafting/draft-pack.ts';
 import { refusals } from './errors.ts';
 
-const config = { access: 'admin' } as const;
+const config = { access: 'admin', recorded: false } as const;
 
 const body = z.object({
   scenario: z

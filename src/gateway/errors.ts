@@ -15,7 +15,8 @@ export function sendError(error: FastifyError, request: FastifyRequest, reply: F
     return;
   }
   if (refusal.status === 401) void reply.header('www-authenticate', 'Bearer');
-  if (refusal.status === 429 || refusal.status === 503) void reply.header('retry-after', '1');
+  if (refusal.status === 429 || refusal.status === 503)
+    void reply.header('retry-after', refusal.retryAfterSeconds);
   void reply.code(refusal.status).send({ errorCode: refusal.errorCode, message: refusal.message });
 }
 

@@ -12,7 +12,16 @@ export function serveOpenApi(app: FastifyInstance): void {
         version: '1',
         description: 'The conversation routes answer under /api/v2 too.',
       },
-      components: { securitySchemes: { key: { type: 'http', scheme: 'bearer' } } },
+      components: {
+        securitySchemes: {
+          key: {
+            type: 'http',
+            scheme: 'bearer',
+            description: "An app key, an admin key or an end user's JWT",
+          },
+          streamToken: { type: 'apiKey', in: 'query', name: 'token' },
+        },
+      },
       security: [{ key: [] }],
     },
     transform: (route) =>

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { ConversationClient } from '../client/conversation-client.ts';
 import { conversationId } from '../client/message-request.ts';
 import { MOST_LISTED, settleReceipt, settleRequest, unknownOutcome } from '../client/outcomes.ts';
+import { noteAction } from './admin-record.ts';
 import { refusals } from './errors.ts';
 import { wholeNumber } from './query.ts';
 
@@ -55,7 +56,11 @@ export const outcomeRoutes: FastifyPluginCallbackZod<{ client: ConversationClien
         response: { 200: settleReceipt, ...refusals },
       },
     },
-    ({ body }) => client.settle(body),
+    async (request) => {
+      const receipt = await client.settle(request.body);
+      noteAction(request, { writeKey: request.body.writeKey, ...receipt });
+      return receipt;
+    },
   );
   done();
 };

@@ -1,23 +1,16 @@
-import type { FastifyReply } from 'fastify';
 import type { FastifyPluginCallbackZod } from 'fastify-type-provider-zod';
 import { z } from 'zod';
 import type { ConversationClient } from '../client/conversation-client.ts';
 import { conversationId, MAX_TURN } from '../client/message-request.ts';
-import type { Page } from '../client/paging.ts';
 import { historyEntry, PAGE_SIZES } from '../client/records.ts';
 import { auditEntry, trace } from '../client/trace.ts';
+import { userOf } from './access.ts';
 import { refusals } from './errors.ts';
+import { linked, paged } from './pages.ts';
 import { wholeNumber } from './query.ts';
 
 const params = z.object({ conversationId });
 const turn = wholeNumber(1, MAX_TURN).optional().describe('Only this turn');
-
-const paged = (cursor: string, size: number) =>
-  z.object({
-    after: wholeNumber().optional().describe(`The oldest entries after this ${cursor}. Default: the newest.`),
-    before: wholeNumber().optional().describe(`Only entries before this ${cursor}`),
-    limit: wholeNumber(1, size).optional().describe(`Default: ${size}`),
-  });
 
 export const recordRoutes: FastifyPluginCallbackZod<{ client: ConversationClient }> = (
   app,
@@ -55,6 +48,7 @@ export const recordRoutes: FastifyPluginCallbackZod<{ client: ConversationClient
   app.get(
     '/history/:conversationId',
     {
+      config: { access: 'user' },
       schema: {
         summary: 'Read messages and their replies',
         params,
@@ -62,18 +56,10 @@ export const recordRoutes: FastifyPluginCallbackZod<{ client: ConversationClient
         response: { 200: z.array(historyEntry), ...refusals },
       },
     },
-    async ({ params, query }, reply) =>
-      linked(await client.history(params.conversationId, query), query, reply),
+    async (request, reply) => {
+      const { params, query } = request;
+      return linked(await client.history(params.conversationId, query, userOf(request)?.id), query, reply);
+    },
   );
   done();
 };
-
-/** The link is a query alone, so that it holds under whatever path a proxy gives the gateway. */
-function linked<Content>({ content, more }: Page<Content>, query: object, reply: FastifyReply): Content {
-  if (more) {
-    const next = new URLSearchParams({ ...query, ...more } as object as Record<string, string>);
-    void reply.header('link', `<?${next}>; rel="${'after' in more ? 'next' : 'prev'}"`);
-  }
-  void reply.header('cache-control', 'no-store');
-  return content;
-}

@@ -8,7 +8,7 @@ import { refusals } from './errors.ts';
 export const replayRoutes: FastifyPluginCallbackZod<{ database: Database }> = (app, { database }, done) => {
   for (const [name, read] of Object.entries<Read<unknown, unknown>>(READS)) {
     const schema = { summary: read.summary, body: read.shape, response: { 200: z.unknown(), ...refusals } };
-    app.post(`/admin/replay/${name}`, { config: { access: 'admin' }, schema }, ({ body }) =>
+    app.post(`/admin/replay/${name}`, { config: { access: 'admin', recorded: false }, schema }, ({ body }) =>
       read.run(database, body),
     );
   }

@@ -8,10 +8,16 @@ import { envelope, type StreamEvent } from '../client/stream.ts';
 import { driverError } from '../store/outages.ts';
 import { refusals } from './errors.ts';
 import { wholeNumber } from './query.ts';
+import { admitReader } from './stream-access.ts';
+import { streamTokenRoute } from './stream-token-route.ts';
 
 /** A reader that takes nothing for so long is dropped, and can resume. */
 const STALLED_MS = 60_000;
 const FLUSH_MS = 250;
+/** Node fires a longer timer at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+const EXPIRED = 'EXPIRED';
 
 const HEADERS = {
   'content-type': 'text/event-stream; charset=utf-8',
@@ -22,6 +28,7 @@ const HEADERS = {
 
 const schema = {
   summary: 'Follow audit and progress events',
+  security: [{ key: [] }, { streamToken: [] }] as Record<string, string[]>[],
   params: z.object({ conversationId }),
   headers: z.looseObject({ 'last-event-id': wholeNumber().optional() }),
   querystring: z.object({
@@ -54,9 +61,12 @@ export const streamRoute: FastifyPluginCallbackZod<Options> = (
   app.addHook('preClose', async () => open.forEach((ending) => ending.abort()));
 
   // An EventSource gives up for good on any status but 200, so an outage is waited out inside the stream.
-  app.get('/stream/:conversationId', { schema, exposeHeadRoute: false }, async (request, reply) => {
+  const options = { config: { access: 'stream' }, schema, exposeHeadRoute: false } as const;
+  app.get('/stream/:conversationId', options, async (request, reply) => {
+    const { conversationId } = request.params;
+    const { owner, expiresAt, release } = await admitReader(request, conversationId, client);
     const { raw } = reply.hijack();
-    if (request.socket.destroyed) return;
+    if (request.socket.destroyed) return release();
     const ending = new AbortController();
     const { signal } = ending;
     const after = request.headers['last-event-id'] ?? request.query.after;
@@ -67,18 +77,26 @@ export const streamRoute: FastifyPluginCallbackZod<Options> = (
       .writeHead(200, { ...(reply.getHeaders() as OutgoingHttpHeaders), ...HEADERS })
       .write('retry: 1000\n\n');
     const heartbeat = setInterval(() => raw.writableNeedDrain || raw.write(': heartbeat\n\n'), heartbeatMs);
+    const expiry =
+      expiresAt &&
+      setTimeout(() => ending.abort(EXPIRED), Math.min(expiresAt - Date.now(), LONGEST_TIMER_MS));
     try {
-      for await (const event of client.stream(request.params.conversationId, { after, stages, signal })) {
+      for await (const event of client.stream(conversationId, { after, stages, signal, owner })) {
         if (!raw.write(frame(event))) await once(raw, 'drain', { signal });
       }
     } catch (error) {
       if (!signal.aborted) request.log.error({ err: driverError(error) }, 'A stream failed');
     } finally {
       clearInterval(heartbeat);
+      clearTimeout(expiry);
       open.delete(ending);
+      release();
+      if (signal.reason === EXPIRED)
+        raw.write(`event: ${EXPIRED}\ndata: ${JSON.stringify({ conversationId })}\n\n`);
       finish(raw);
     }
   });
+  void app.register(streamTokenRoute, { client });
   done();
 };
 

@@ -1,6 +1,7 @@
 import type { Database } from './database.ts';
 import { ring } from './doorbell.ts';
 import { jsonText } from './json-text.ts';
+import { ownedBy } from './owners.ts';
 
 export interface Feedback {
   conversationId: string;
@@ -15,7 +16,8 @@ export interface Feedback {
 // the last. The lock is the one under which every audit id of the conversation is taken.
 const SAVE = `
   with locked as (
-    select spoken_turn as turn from ce_conversation where conversation_id = $1 for no key update
+    select spoken_turn as turn from ce_conversation where conversation_id = $1 and ${ownedBy('$7')}
+    for no key update
   ), chosen as materialized (
     select coalesce(
       $3::int,
@@ -43,6 +45,7 @@ const SAVE = `
 export async function saveFeedback(
   database: Database,
   { conversationId, feedbackType, turn, messageId, assistantResponse, metadata }: Feedback,
+  owner?: string,
 ): Promise<{ feedbackId: number; turn: number } | undefined> {
   const [saved] = await database.query<{ feedbackId: number; turn: number }>(SAVE, [
     conversationId,
@@ -51,6 +54,7 @@ export async function saveFeedback(
     messageId ?? null,
     assistantResponse ?? null,
     metadata ? jsonText(metadata) : null,
+    owner ?? null,
   ]);
   if (saved) ring(database, conversationId, saved.turn);
   return saved;

@@ -4,6 +4,7 @@ import { currentTraceparent } from '../telemetry/tracing.ts';
 import type { Database } from './database.ts';
 import { jsonText } from './json-text.ts';
 import { isUniqueViolation } from './outages.ts';
+import { NOBODY, ownedBy, readOwner } from './owners.ts';
 
 export const MAX_UNANSWERED = 100;
 
@@ -22,6 +23,8 @@ export interface Arrival {
   seenAtMost: number | null;
   /** The sender named a turn. One who did not may have missed an event's reply, so events do not raise the stamp. */
   namesTurn?: boolean;
+  /** When the user sent it, in epoch milliseconds. The stamp is then no later than the last reply out by then. */
+  sentAt?: number;
 }
 
 export interface InboxEntry {
@@ -32,63 +35,95 @@ export interface InboxEntry {
   secret?: boolean;
 }
 
-export type Acceptance = ({ kind: 'accepted' } & InboxEntry) | { kind: 'conflict' } | { kind: 'full' };
+export type Acceptance = ({ kind: 'accepted' } & InboxEntry) | { kind: 'conflict' | 'full' | 'foreign' };
 
-// The upsert locks the conversation's row and reads its newest version, so the count and the stamp hold under
-// concurrent accepts and commits. `known` reads from the statement's snapshot, and can miss a concurrent twin.
-const ACCEPT = `
+// $9 is the caller's id, and $10 says that a trusted app gave it, and so may name the owner of a conversation that
+// has none. An owned conversation takes nothing in another name or in none: were it otherwise, a user could
+// claim an id before an app came to use it, and read all that the app sent.
+const MAY_SEND = `(c.owner is not distinct from $9::text or (c.owner is null and $10::boolean))`;
+
+// The upsert locks the conversation's row and reads its newest version, so the owner, the count and the stamp hold
+// under concurrent accepts and commits. `known` reads from the statement's snapshot, and can miss a concurrent twin.
+const acceptStatement = (lastSeen: string): string => `
   with known as (
-    select turn, content_hash, reply from ce_inbox where conversation_id = $1 and message_id = $2
+    select turn, content_hash, reply, (select ${MAY_SEND} from ce_conversation c where conversation_id = $1) as own
+    from ce_inbox where conversation_id = $1 and message_id = $2
   ), place as (
-    insert into ce_conversation as c (conversation_id, accepted)
-    select $1, 1 where not exists (select from known)
-    on conflict (conversation_id) do update set accepted = c.accepted + 1
-      where c.accepted - c.turn < ${MAX_UNANSWERED}
+    insert into ce_conversation as c (conversation_id, accepted, owner)
+    select $1, 1, $9::text where not exists (select from known)
+    on conflict (conversation_id) do update set accepted = c.accepted + 1, owner = excluded.owner
+      where c.accepted - c.turn < ${MAX_UNANSWERED} and ${MAY_SEND}
     returning accepted, case when $7::boolean then turn else answered_turn end as turn
   ), added as (
     insert into ce_inbox (conversation_id, message_id, turn, seen_turn, content_hash, message, input_params,
       traceparent)
-    select $1, $2, accepted, case when $6::int is not null then least(turn, $6::int) end, $3, $4::json, $5::json, $8
+    select $1, $2, accepted, case when $6::int is not null then least(${lastSeen}, $6::int) end, $3, $4::json,
+      $5::json, $8
     from place
-    returning turn, content_hash, reply
+    returning turn, content_hash, reply, true
   )
   select *, coalesce((select expects_secret from ce_conversation where conversation_id = $1), false) as secret
   from (select * from known union all select * from added) entry`;
 
+const ACCEPT = acceptStatement('turn');
+
+// A reply that is owed to the webhook is out once it is delivered, and that is proof enough for an event's too.
+const ACCEPT_DELAYED = acceptStatement(`coalesce((
+  select i.turn from ce_inbox i left join ce_outbox o using (conversation_id, turn)
+  where conversation_id = $1 and case
+    when o.turn is not null then o.sent_at <= to_timestamp($11::float8 / 1000)
+    else i.answered_at <= to_timestamp($11::float8 / 1000) and ($7::boolean or i.message -> 'event' is null) end
+  order by i.turn desc limit 1), 0)`);
+
 /** Gives the message the conversation's next turn number, unless it has one. Safe to repeat. */
 export async function accept(database: Database, arrival: Arrival): Promise<Acceptance> {
+  const { conversationId, content, sentAt } = arrival;
+  const sender = content.caller?.id ?? null;
+  const adopts = !content.fromUser;
   const insert = () =>
-    database.query<InboxEntry & { content_hash: string }>(ACCEPT, [
-      arrival.conversationId,
-      arrival.messageId,
-      arrival.contentHash,
-      jsonText(arrival.content),
-      arrival.inputParams ? jsonText(arrival.inputParams) : null,
-      arrival.seenAtMost,
-      arrival.namesTurn ?? false,
-      currentTraceparent(),
-    ]);
+    database.query<InboxEntry & { content_hash: string; own: boolean }>(
+      sentAt === undefined ? ACCEPT : ACCEPT_DELAYED,
+      [
+        conversationId,
+        arrival.messageId,
+        arrival.contentHash,
+        jsonText(content),
+        arrival.inputParams ? jsonText(arrival.inputParams) : null,
+        arrival.seenAtMost,
+        arrival.namesTurn ?? false,
+        currentTraceparent(),
+        sender,
+        adopts,
+        ...(sentAt === undefined ? [] : [sentAt]),
+      ],
+    );
   // A twin that the first try missed has committed by now: it took either the key or the last free place.
   const first = await insert().catch((error: unknown) => {
     if (isUniqueViolation(error)) return [];
     throw error;
   });
   const row = first[0] ?? (await insert())[0];
-  if (!row) return { kind: 'full' };
+  if (!row) {
+    const owner = await readOwner(database, conversationId);
+    return { kind: owner === sender || (owner === NOBODY && adopts) ? 'full' : 'foreign' };
+  }
+  if (!row.own) return { kind: 'foreign' };
   // A message that held a secret has no hash left to compare.
   if (row.content_hash !== '' && row.content_hash !== arrival.contentHash) return { kind: 'conflict' };
   return { kind: 'accepted', turn: row.turn, reply: row.reply, secret: row.secret };
 }
 
+/** With an owner, only in a conversation of theirs. */
 export async function findEntry(
   database: Database,
   conversationId: string,
   messageId: string,
+  owner?: string,
 ): Promise<InboxEntry | undefined> {
-  const [entry] = await database.query<InboxEntry>(
-    'select turn, reply from ce_inbox where conversation_id = $1 and message_id = $2',
-    [conversationId, messageId],
-  );
+  const select = 'select turn, reply from ce_inbox where conversation_id = $1 and message_id = $2';
+  const [entry] = await (owner === undefined
+    ? database.query<InboxEntry>(select, [conversationId, messageId])
+    : database.query<InboxEntry>(`${select} and ${ownedBy('$3')}`, [conversationId, messageId, owner]));
   return entry;
 }
 

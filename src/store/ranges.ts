@@ -1,4 +1,5 @@
 import type { Database } from './database.ts';
+import { ownedBy } from './owners.ts';
 
 /** Keys strictly between `after` and `before`, taken from the oldest end or the newest. */
 export interface Range {
@@ -7,6 +8,8 @@ export interface Range {
   /** Default: all. */
   limit?: number;
   from?: 'oldest' | 'newest';
+  /** There are no rows unless the conversation is this owner's. Default: anybody's. */
+  owner?: string;
 }
 
 export type RangeReader<Row> = (database: Database, conversationId: string, range: Range) => Promise<Row[]>;
@@ -25,11 +28,18 @@ export function rangeReader<Row>(
   const statement = (order: string): string => `
     select ${columns} from ${table}
     where conversation_id = $1 and ${key} > $2::bigint and ${key} < $3::bigint and ${where}
+      and ${ownedBy('$5')}
     order by ${key} ${order} limit (select $4::int)`;
   const statements = { oldest: statement('asc'), newest: statement('desc') };
   return async (database, conversationId, range) => {
-    const { after = 0, before = Number.MAX_SAFE_INTEGER, limit = null, from = 'oldest' } = range;
-    const rows = await database.query<Row>(statements[from], [conversationId, after, before, limit]);
+    const {
+      after = 0,
+      before = Number.MAX_SAFE_INTEGER,
+      limit = null,
+      from = 'oldest',
+      owner = null,
+    } = range;
+    const rows = await database.query<Row>(statements[from], [conversationId, after, before, limit, owner]);
     return from === 'oldest' ? rows : rows.toReversed();
   };
 }

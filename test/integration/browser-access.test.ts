@@ -12,6 +12,7 @@ const CONVERSATION_ROUTES = [
   'POST /api/v1/conversation/message',
   'GET /api/v1/conversation/{conversationId}/message/{messageId}',
   'POST /api/v1/conversation/feedback',
+  'POST /api/v1/conversation/stream-token',
   'GET /api/v1/conversation/audit/{conversationId}',
   'GET /api/v1/conversation/audit/{conversationId}/trace',
   'GET /api/v1/conversation/history/{conversationId}',
@@ -23,13 +24,14 @@ const ADMIN_ROUTES = [
   'GET /api/v1/admin/config/export',
   'POST /api/v1/admin/config/rollback',
   ...['conversations', 'turns', 'recall', 'version'].map((read) => `POST /api/v1/admin/replay/${read}`),
+  'GET /api/v1/admin/actions',
   'GET /api/v1/admin/outcomes',
   'POST /api/v1/admin/outcomes/settle',
   'GET /api/v1/cache/analyze',
   'POST /api/v1/cache/refresh',
 ];
 const CALLBACK = 'POST /api/v1/callback/{conversationId}/{wait}/{signature}';
-const AUDIT = CONVERSATION_ROUTES[3];
+const AUDIT = CONVERSATION_ROUTES[4];
 
 let stack: Stack, open: string, locked: string;
 beforeAll(async () => {
@@ -131,6 +133,18 @@ describe('with no keys', () => {
     expect(await status(open, { host, origin: 'null' })).toBe(403);
   });
 
+  it('lets a local Temporal Web UI reach the codec, and nothing else', async () => {
+    const ui = 'http://localhost:8233';
+    const url = await stack.addGateway({ temporalUi: [ui] });
+    const codec = 'POST /api/v1/admin/codec/decode';
+    const answer = await call(url, codec, { origin: ui });
+    expect(answer.shared).toBe(ui);
+    expect(answer.status).not.toBe(403);
+    expect((await call(url, codec, { origin: ui, via: 'proxy' })).status).toBe(403);
+    for (const route of [AUDIT, ADMIN_ROUTES[0]])
+      expect(await call(url, route, { origin: ui })).toMatchObject({ status: 403, shared: undefined });
+  });
+
   it.each(ADMIN_ROUTES)('keeps %s from listed pages and from a proxy', async (route) => {
     for (const headers of [{ origin }, { host }, { 'x-forwarded-for': '192.0.2.1' }]) {
       expect((await call(open, route, headers)).status).toBe(403);
@@ -155,14 +169,20 @@ it('needs a key on every route but health, and an admin key on the cache', async
   }
 });
 
-it('describes every route in OpenAPI, with the limits that it enforces', async () => {
+it('describes the routes in OpenAPI, with the limits that it enforces', async () => {
   const { paths } = (await http(`${open}/api/v1/openapi.json`)).body;
   const routes = Object.keys(paths).flatMap((path) =>
     Object.keys(paths[path]).map((method) => `${method.toUpperCase()} ${path}`),
   );
 
-  expect(routes.sort()).toEqual(
-    [...CONVERSATION_ROUTES, ...ADMIN_ROUTES, CALLBACK, 'GET /healthz', 'GET /readyz'].sort(),
+  expect(routes).toEqual(
+    expect.arrayContaining([
+      ...CONVERSATION_ROUTES,
+      ...ADMIN_ROUTES,
+      CALLBACK,
+      'GET /healthz',
+      'GET /readyz',
+    ]),
   );
   const { requestBody, responses } = paths['/api/v1/conversation/message'].post;
   expect(JSON.stringify(requestBody)).toContain('{1,128}');

@@ -1,7 +1,8 @@
 import { diffRows } from '../../config-repo/diff-rows.ts';
 import { parseRows } from '../../config-repo/parse-rows.ts';
-import { applyRows } from '../../config-repo/publish.ts';
+import { applyRows, type Published } from '../../config-repo/publish.ts';
 import { emptyRows } from '../../config-repo/tables.ts';
+import { publishDetail } from '../../gateway/admin-record.ts';
 import { administrator } from '../administer.ts';
 import { loadChecked } from '../checked-packs.ts';
 import type { Defer } from '../lifetime.ts';
@@ -31,9 +32,10 @@ export async function configApply(
     const verdict = changes.length > 0 ? 'The packs pass the check.' : 'No row would change.';
     return console.log([...changes, `${verdict} Nothing was published.`].join('\n'));
   }
-  const published = await run({
+  const published = await run<Published>({
     path: 'config/apply',
     body: { rows, note },
+    change: { detail: publishDetail },
     direct: (database) => applyRows(database, rows, { note, origins }),
   });
   console.log(describePublished(published));

@@ -7,6 +7,7 @@ import {
   type StoredVersion,
   type VersionEntry,
 } from '../../config-repo/versions.ts';
+import { publishDetail } from '../../gateway/admin-record.ts';
 import { administer, administrator, type Operation } from '../administer.ts';
 import type { Defer } from '../lifetime.ts';
 import { describePublished } from '../published.ts';
@@ -53,6 +54,7 @@ export async function rollback(version: number | undefined, env: Env, defer: Def
     path: 'config/rollback',
     body: { version },
     direct: (database) => rollBack(database, version),
+    change: { detail: (result) => publishDetail(result) },
   });
   console.log(`${describePublished(published)} It has the rows of version ${published.from}.`);
 }

@@ -51,6 +51,7 @@ export async function settle(
     path: 'outcomes/settle',
     body,
     direct: (database) => settleOutcome(database, body),
+    change: { conversationId, detail: (receipt) => ({ writeKey, ...receipt }) },
   });
   console.log(`${tool} is settled as ${body.outcome}. The conversation goes on in turn ${turn}.`);
 }

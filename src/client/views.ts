@@ -1,0 +1,71 @@
+/** How much of a turn each kind of caller sees. Whatever is not named here stays hidden from an end user. */
+import { isObject, type Json, type JsonObject } from '../engine/json.ts';
+import type { Reply } from '../engine/turn-contract.ts';
+
+const REPLY_FIELDS = [
+  'success',
+  'intent',
+  'state',
+  'payload',
+  'errorCode',
+  'choices',
+  'expects',
+  'responseKey',
+  'waitingFor',
+  'from',
+] as const;
+
+const CONTEXT_KEYS = [
+  'intent',
+  'state',
+  'missing_fields',
+  'interaction_mode',
+  'interaction_contract',
+  'finished',
+  'notices',
+];
+
+const PROGRESS_FIELDS = ['eventType', 'level', 'text', 'message', 'errorMessage'];
+const PROGRESS_METADATA = ['severity', 'theme', 'icon', 'progress', 'total'];
+
+/** The parts of `context.mcp` that a tool wrote, or that were sent to one. */
+const TOOL_DATA = new Set(['json', 'result', 'errorMessage', 'lastToolArgs']);
+
+export function replyForUser<Shown extends object>(reply: Shown): Pick<Shown, keyof Shown & ReplyField> {
+  return only(reply, REPLY_FIELDS) as Pick<Shown, keyof Shown & ReplyField>;
+}
+
+type ReplyField = (typeof REPLY_FIELDS)[number];
+
+export function contextForUser({ context, slotNames }: Reply): JsonObject {
+  const slots = Object.entries(only(context, slotNames)).map(([name, value]) => [name, ownPart(value)]);
+  return { ...only(context, CONTEXT_KEYS), ...(Object.fromEntries(slots) as JsonObject) };
+}
+
+export function progressForUser(progress: JsonObject): JsonObject {
+  const metadata = isObject(progress.metadata) ? only(progress.metadata, PROGRESS_METADATA) : {};
+  return { ...only(progress, PROGRESS_FIELDS), metadata };
+}
+
+/** Apps hand replies on to browsers, so even theirs say only which tools ran. The audit trail has the rest. */
+export function contextForApp({ context }: Reply): JsonObject {
+  if (!('mcp' in context || 'container_data' in context)) return context;
+  const { container_data, mcp, ...rest } = context;
+  return mcp === undefined ? rest : { ...rest, mcp: withoutToolData(mcp) };
+}
+
+/** A slot that was chosen from a list also keeps fields of the tool's result, which the user was never shown. */
+function ownPart(value: Json): Json {
+  return isObject(value) && 'value' in value && 'label' in value ? only(value, ['value', 'label']) : value;
+}
+
+function withoutToolData(value: Json): Json {
+  if (Array.isArray(value)) return value.map(withoutToolData);
+  if (!isObject(value)) return value;
+  const kept = Object.entries(value).filter(([key]) => !TOOL_DATA.has(key));
+  return Object.fromEntries(kept.map(([key, inner]) => [key, withoutToolData(inner)]));
+}
+
+function only(source: object, keys: readonly string[]): JsonObject {
+  return Object.fromEntries(Object.entries(source).filter(([key]) => keys.includes(key)));
+}
