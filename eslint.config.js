@@ -35,7 +35,7 @@ const MAY_IMPORT = {
     'privacy',
     'channels',
   ],
-  exports: ['engine', 'store', 'config-repo', 'client', 'channels', 'cli'],
+  exports: ['engine', 'store', 'config-repo', 'client', 'channels', 'gateway', 'cli'],
 };
 
 const PACKAGES = {

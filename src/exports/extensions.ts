@@ -3,8 +3,16 @@ import type { PackCode } from '../tools/pack-code.ts';
 
 export { EffectError } from '../engine/effects.ts';
 export type { Failure, Impact, ModelRequest, Outcome, RetryPolicy, Safety } from '../engine/effects.ts';
-export type { CustomStep, Payload, StepHook, Transformer, TurnAccess } from '../engine/extensions.ts';
+export type {
+  Authorizer,
+  CustomStep,
+  Payload,
+  StepHook,
+  Transformer,
+  TurnAccess,
+} from '../engine/extensions.ts';
 export type { Json, JsonObject } from '../engine/json.ts';
+export type { Caller } from '../engine/turn-contract.ts';
 export type { Completion, ModelClient } from '../model/model-client.ts';
 export type * from '../tools/pack-code.ts';
 

@@ -5,10 +5,12 @@ import { openWorker } from '../cli/commands/worker.ts';
 import { connect, connectMigrated } from '../cli/databases.ts';
 import { hosted, type Stoppable } from '../cli/hosted.ts';
 import { createLog } from '../cli/log.ts';
+import { recorded } from '../cli/recorded.ts';
 import { required } from '../cli/settings.ts';
 import { ConversationClient } from '../client/conversation-client.ts';
 import { temporalSettings } from '../client/temporal.ts';
 import { applyRows, type Published } from '../config-repo/publish.ts';
+import { publishDetail } from '../gateway/admin-record.ts';
 import { migrate as migrateDatabase } from '../store/migrate.ts';
 
 export { Refusal } from '../client/refusal.ts';
@@ -75,7 +77,10 @@ export async function applyPacks({
   const { rows, origins } = await loadChecked(packs);
   const { published, stop } = await hosted(async (defer) => {
     const database = await connectMigrated(required(env, 'DATABASE_URL'), defer);
-    return { published: await applyRows(database, rows, { note, origins }) };
+    const change = { path: 'config/apply', detail: publishDetail };
+    return {
+      published: await recorded(database, env, change, () => applyRows(database, rows, { note, origins })),
+    };
   });
   await stop();
   return published;

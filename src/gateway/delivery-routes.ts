@@ -11,6 +11,7 @@ import {
 } from '../channels/failing.ts';
 import type { Database } from '../store/database.ts';
 import { actorOf } from './access.ts';
+import { noteAction } from './admin-record.ts';
 import { refusals } from './errors.ts';
 import { wholeNumber } from './query.ts';
 
@@ -53,7 +54,10 @@ export const deliveryRoutes: FastifyPluginCallbackZod<{ database: Database }> = 
         response: { 200: z.object({ skipped: z.literal(true) }), ...refusals },
       },
     },
-    (request) => skipDelivery(database, request.body, actorOf(request)),
+    (request) => {
+      noteAction(request, { turn: request.body.turn });
+      return skipDelivery(database, request.body, actorOf(request));
+    },
   );
   done();
 };

@@ -10,7 +10,6 @@ const jiti = createJiti(import.meta.url, {
   virtualModules: { 'turnkeep/extensions': extensions },
   // The default is a temporary folder that other users can write to.
   fsCache: join(cacheFolder(), 'extensions'),
-  interopDefault: false,
 });
 
 /** The packs' own files that are in the module cache, and when each had been saved. */
@@ -31,7 +30,8 @@ async function importCurrent(file: string): Promise<unknown> {
   }
   const before = new Set(Object.keys(jiti.cache));
   try {
-    return await jiti.import(file);
+    // A copy, since jiti makes a missing default export look like the whole module.
+    return { ...(await jiti.import<object>(file)) };
   } finally {
     for (const path of Object.keys(jiti.cache)) {
       if (!before.has(path) && !path.includes('node_modules')) imported.set(path, savedAt(path));

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { requireSafeHost } from '../../gateway/access.ts';
+import { hasCredentials, requireSafeHost } from '../../gateway/access.ts';
 import { announceGateway, lockDataFolder } from '../data-folder.ts';
 import { launchTemporal } from '../embedded-temporal.ts';
 import { untilStopped, type Defer } from '../lifetime.ts';
@@ -27,8 +27,7 @@ export async function dev(packs: string[], env: NodeJS.ProcessEnv, defer: Defer)
   const { url, ended } = await startDevStack({ paths, folder, settings, server, env }, defer);
   announceGateway(folder, url);
 
-  const key =
-    settings.keys.app.length + settings.keys.admin.length > 0 ? ` -H 'Authorization: Bearer KEY'` : '';
+  const key = hasCredentials(settings.keys) ? ` -H 'Authorization: Bearer KEY'` : '';
   console.log(`
 Turnkeep is ready. Ctrl-C stops it.
 
