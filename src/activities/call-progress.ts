@@ -1,5 +1,7 @@
 /** Shows the user how far a tool or task has got, in the shape of the engine's own progress events. */
+import { concealedIn } from '../engine/drivers/durable.ts';
 import { storableText, type JsonObject } from '../engine/json.ts';
+import { Masker } from '../engine/privacy/masker.ts';
 import { auditWhileOpen } from '../store/audit.ts';
 import type { PendingEffect } from '../store/load-turn.ts';
 import type { Progress } from '../tools/toolbox.ts';
@@ -44,7 +46,10 @@ export async function showingProgress<T>(
 function payloadOf({ conversationId, request }: PendingEffect, report: Progress): JsonObject {
   const { progress = null, total = null, message } = report;
   const share = progress !== null && total ? `${Math.round((100 * progress) / total)}%` : '…';
-  const text = storableText((message || share).slice(0, TEXT_CHARACTERS));
+  const concealed = concealedIn(request);
+  // Masked before it is cut, or the start of a value would be left.
+  const said = message && concealed ? new Masker(concealed).text(message) : message;
+  const text = storableText((said || share).slice(0, TEXT_CHARACTERS));
   const names = { stepName: 'ToolCall', determinant: 'TOOL_PROGRESS' };
   return {
     verboseId: null,

@@ -1,12 +1,14 @@
-import { runDurably, type Journal } from '../engine/drivers/durable.ts';
+import { runDurably, type DurableRun, type Journal } from '../engine/drivers/durable.ts';
 import type { Outcome } from '../engine/effects.ts';
 import { failedTurn } from '../engine/failed-turn.ts';
 import { storable, type Json } from '../engine/json.ts';
-import type { TurnInput, TurnLog, TurnResult } from '../engine/turn-contract.ts';
+import { isPrivate } from '../engine/privacy/sensitive-slots.ts';
+import type { AuditEvent, TurnInput, TurnResult } from '../engine/turn-contract.ts';
 import { recentTurns, searchTurns } from '../store/history.ts';
 import type { Loaded, OpenTurn, Pin, Timings } from '../store/load-turn.ts';
 import { driverError, isOutage } from '../store/outages.ts';
 import type { Progress } from '../store/save-turn.ts';
+import { faultOf } from '../telemetry/faults.ts';
 import type { EffectReport } from '../workflows/messages.ts';
 import { commit, commitFailure, salvage, suspend, type Saved } from './saves.ts';
 import type { Services } from './services.ts';
@@ -16,7 +18,7 @@ export type Taken = Loaded & { open: OpenTurn; startedAt: number; loadMs: number
 
 /** Runs the engine over the turn's journal and saves how far it got. Only an outage is thrown. */
 export async function runOpenTurn(services: Services, taken: Taken, reports: EffectReport[]): Promise<Saved> {
-  const { conversationId, revision, open } = taken;
+  const { conversationId, nonce, revision, open } = taken;
   const pin = open.pin ?? {
     version: taken.activeVersion,
     now: Math.max(taken.startedAt, open.content.notBefore ?? 0),
@@ -27,6 +29,7 @@ export async function runOpenTurn(services: Services, taken: Taken, reports: Eff
   const journal = open.journal ?? { entries: {} };
   const start: Progress = {
     conversationId,
+    nonce,
     revision,
     turn: open,
     pin,
@@ -39,9 +42,12 @@ export async function runOpenTurn(services: Services, taken: Taken, reports: Eff
     return commitFailure(services, start, failedTurn(taken.state, 'NO_CONFIGURATION', message));
   }
   let finished: TurnResult | undefined;
+  let discreet = taken.state?.concealed !== undefined;
   try {
     await enterOutcomes(services, taken, journal, reports);
-    const run = await runDurably(await inputOf(services, taken, pin, pin.version), journal, {
+    const input = await inputOf(services, taken, pin, pin.version);
+    discreet = isPrivate(input);
+    const run = await runDurably(input, journal, {
       extensions: services.toolbox.extensions,
       archive: {
         config: (version) => services.configs.get(version),
@@ -50,7 +56,8 @@ export async function runOpenTurn(services: Services, taken: Taken, reports: Eff
           searchTurns(services.database, conversationId, text, afterTurn, limit),
       },
     });
-    const progress = withLog(start, run.log);
+    start.concealer = run.concealer;
+    const progress = withLog(start, run);
     if (run.kind === 'suspended')
       return await suspend(services, { ...progress, journal: run.journal }, run.pending);
     finished = run.result;
@@ -59,15 +66,27 @@ export async function runOpenTurn(services: Services, taken: Taken, reports: Eff
     return await commit(services, progress, finished);
   } catch (error) {
     if (isOutage(error)) throw error;
-    const cause = driverError(error).message;
-    services.log.error({ conversationId, turn: open.number, cause }, 'A turn could not be run or saved');
+    // An error's message can quote a value.
+    const { message } = driverError(error);
+    const why = { fault: faultOf(error), ...(!discreet && { cause: message }) };
+    services.log.error({ conversationId, turn: open.number, ...why }, 'A turn could not be run or saved');
     return salvage(services, start, taken.state, finished);
   }
 }
 
-function withLog(start: Progress, { steps, events }: TurnLog): Progress {
-  const timings = { ...start.timings, steps, savedAt: Date.now() };
-  return { ...start, timings, events: events.slice(start.turn.audited) };
+function withLog(start: Progress, run: DurableRun): Progress {
+  const timings = { ...start.timings, steps: run.log.steps, savedAt: Date.now() };
+  return { ...start, timings, events: dueEvents(run, start.turn.audited) };
+}
+
+/**
+ * Only at its end does a private turn know all that it must mask. Until then it stores its progress alone, and
+ * `audited` counts only that.
+ */
+function dueEvents({ kind, log: { events }, concealer }: DurableRun, audited: number): AuditEvent[] {
+  if (!concealer) return events.slice(audited);
+  let shown = 0;
+  return events.filter(({ stage }) => (stage === 'VERBOSE' ? shown++ >= audited : kind === 'finished'));
 }
 
 async function enterOutcomes(

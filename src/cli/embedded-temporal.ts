@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Defer } from './lifetime.ts';
 import { requireFreePort } from './ports.ts';
 import { readLiveRecord, writeRecord } from './process-record.ts';
-import { temporalPorts } from './settings.ts';
+import { gatewaySettings, temporalPorts } from './settings.ts';
 import { findTemporalCli } from './temporal-cli.ts';
 
 const HOST = '127.0.0.1';
@@ -24,6 +24,8 @@ export const DEV_SERVER_TUNING = [
 export interface EmbeddedTemporal {
   address: string;
   uiUrl: string;
+  /** The origins from which its Web UI calls the gateway's codec routes. None without a key. */
+  uiOrigins: string[];
   /** Resolves when the server can serve. */
   ready: Promise<void>;
   /** Rejects if the server ends by itself. */
@@ -47,8 +49,10 @@ export async function launchTemporal(
   const output = openSync(logFile, 'w');
   const where = ['--ip', HOST, '--port', `${grpc}`, '--ui-port', `${ui}`, '--db-filename', dbFile];
   const namespace = env.TEMPORAL_NAMESPACE ? ['--namespace', env.TEMPORAL_NAMESPACE] : [];
+  const codec = codecEndpoint(env);
+  const options = [...where, ...namespace, ...(codec ? ['--ui-codec-endpoint', codec] : [])];
   // In its own process group, so that Ctrl-C does not take it away from a worker that is still finishing.
-  const child = spawn(cli, ['server', 'start-dev', ...where, ...namespace, ...DEV_SERVER_TUNING], {
+  const child = spawn(cli, ['server', 'start-dev', ...options, ...DEV_SERVER_TUNING], {
     detached: true,
     stdio: ['ignore', output, output],
   });
@@ -63,7 +67,16 @@ export async function launchTemporal(
   });
   const ready = Promise.race([ended, untilReady(grpc, logFile)]);
   ready.catch(() => {});
-  return { address: `${HOST}:${grpc}`, uiUrl: `http://${HOST}:${ui}`, ready, ended };
+  const uiOrigins = codec ? [HOST, 'localhost'].map((host) => `http://${host}:${ui}`) : [];
+  return { address: `${HOST}:${grpc}`, uiUrl: `http://${HOST}:${ui}`, uiOrigins, ready, ended };
+}
+
+/** Temporal starts before the gateway, so a port that is left to the system cannot be named to it. */
+function codecEndpoint(env: NodeJS.ProcessEnv): string | undefined {
+  const { host, port } = gatewaySettings(env);
+  if (!env.TURNKEEP_ENCRYPTION_KEYS?.trim() || port === 0) return undefined;
+  const name = ['0.0.0.0', '::'].includes(host) ? HOST : host.includes(':') ? `[${host}]` : host;
+  return `http://${name}:${port}/api/v1/admin/codec`;
 }
 
 /** Also ends a server that outlived a killed `turnkeep dev`. Its command line names this data folder. */

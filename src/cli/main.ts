@@ -82,6 +82,23 @@ function program(env: NodeJS.ProcessEnv, defer: Defer): Command {
     .action(async (id: string, key: string, outcome: string, options: SettleOptions) =>
       (await import('./commands/outcomes.ts')).settle([id, key, outcome], options, env, defer),
     );
+  const conversation = turnkeep.command('conversation').description('export or erase one conversation');
+  conversation
+    .command('export')
+    .description('write its rows and Temporal histories as JSON, unmasked')
+    .argument('<conversation>', "the conversation's id")
+    .option('--out <file>', 'a new file to write (default: standard output)')
+    .action(async (id: string, options: { out?: string }) =>
+      (await import('./commands/conversation.ts')).exportCommand(id, options, env, defer),
+    );
+  conversation
+    .command('erase')
+    .description('delete it from every table, and from Temporal')
+    .argument('<conversation>', "the conversation's id")
+    .option('--force', 'even if a write is under way, or its outcome is unknown')
+    .action(async (id: string, options: { force?: boolean }) =>
+      (await import('./commands/conversation.ts')).eraseCommand(id, options, env, defer),
+    );
   turnkeep
     .command('worker')
     .description('run conversations, on DATABASE_URL and TEMPORAL_ADDRESS')

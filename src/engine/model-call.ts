@@ -7,7 +7,7 @@ import { templateScope } from './view.ts';
 
 const HISTORY_NAMES = ['conversation_history', 'conversationHistory', 'history'];
 /** Of each side of an earlier turn, so that a few long messages cannot fill the model's window. */
-const HISTORY_CHARACTERS = 2000;
+export const HISTORY_CHARACTERS = 2000;
 
 export interface Question {
   purpose: string;

@@ -1,6 +1,7 @@
 /** Secret slots, such as one-time codes. A value lives for the turn in which it is typed, and only a call sees it. */
 import type { JsonObject } from './json.ts';
 import { MASK } from './mask.ts';
+import { noteDoubt, noteValues } from './privacy/notes.ts';
 import type { Call, ConversationState } from './state.ts';
 import type { TurnResult } from './turn-contract.ts';
 import type { Turn } from './turn.ts';
@@ -29,11 +30,14 @@ export function asksForSecret(turn: Turn): boolean {
 export function takeSecrets(turn: Turn, values: JsonObject): JsonObject {
   const secrets = Object.keys(values).filter((name) => isSecret(turn, name));
   for (const name of secrets) if (turn.run.asked.includes(name)) turn.secrets[name] = values[name]!;
-  return Object.fromEntries(Object.entries(values).filter(([name]) => !secrets.includes(name)));
+  const others = Object.fromEntries(Object.entries(values).filter(([name]) => !secrets.includes(name)));
+  noteValues(turn, others);
+  return others;
 }
 
 /** A doubt is said back to the user, so it must not quote what may be a secret. */
 export function withoutSecret(turn: Turn, doubt: Doubt): Doubt {
+  noteDoubt(turn, doubt);
   const slot =
     turn.secretText !== undefined && turn.form?.slot(('slot' in doubt && doubt.slot) || turn.run.asked[0]!);
   return slot && doubt.kind !== 'unstated'

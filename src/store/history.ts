@@ -44,11 +44,11 @@ export function searchTurns(
   ]);
 }
 
-/** A digest that comes late never replaces a newer one. */
+/** A digest that comes late never replaces a newer one, nor lands in a conversation begun since an erase. */
 export async function saveDigest(database: Database, conversationId: string, digest: Digest): Promise<void> {
   await database.query(
     `update ce_conversation set digest = $2::json
-     where conversation_id = $1 and coalesce((digest ->> 'through')::int, 0) < $3`,
+     where conversation_id = $1 and turn >= $3 and coalesce((digest ->> 'through')::int, 0) < $3`,
     [conversationId, jsonText(digest), digest.through],
   );
 }

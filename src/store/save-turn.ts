@@ -2,6 +2,7 @@
 import type { Journal } from '../engine/drivers/durable.ts';
 import { parseJson, storableText, type Json } from '../engine/json.ts';
 import { attentionOf } from '../engine/people/attention.ts';
+import type { Concealer } from '../engine/privacy/conceal.ts';
 import type { AuditEvent, Reply, TurnResult } from '../engine/turn-contract.ts';
 import type { Database, Parameter } from './database.ts';
 import { WAKE_AT_MS } from './events.ts';
@@ -11,6 +12,7 @@ import { lastingRequest } from './stored-request.ts';
 
 export interface Progress {
   conversationId: string;
+  nonce: string;
   revision: number;
   turn: OpenTurn;
   pin: Pin;
@@ -18,9 +20,12 @@ export interface Progress {
   timings: Timings;
   /** Those not yet in `ce_audit`. */
   events: AuditEvent[];
+  /** Set for a private turn. */
+  concealer?: Concealer;
 }
 
-const FENCE = 'conversation_id = $1 and revision = $2';
+// The nonce tells an erased conversation from a new one with the same id.
+const FENCE = `conversation_id = $1 and nonce::text || '/' || revision::text = $2`;
 const PROGRESS = `pin = $4::json, journal = $5::json, timings = $6::json,
   audited = audited + jsonb_array_length($7::jsonb)`;
 const THIS_TURN = 'from fenced where conversation_id = $1 and turn = $3';
@@ -90,7 +95,7 @@ export async function commitTurn(
   const content = { ...progress.turn.content, text: maskedText ?? progress.turn.content.text };
   const speaks = !isSilent(progress.turn, reply);
   const unasked = speaks && content.event !== undefined;
-  const events = unasked ? [...progress.events, eventReply(progress.turn, reply)] : progress.events;
+  const events = unasked ? [...progress.events, eventReply(progress, reply)] : progress.events;
   const attention = attentionOf(result.state);
   const kept = Object.entries(inputParams ?? {}).filter(([key]) => Object.hasOwn(result.inputParams, key));
   const [row] = await database.query<Committed>(COMMIT, [
@@ -119,8 +124,9 @@ export async function commitTurn(
 }
 
 /** No request waits for an event's reply, so the stream carries it, whatever the audit settings say. */
-function eventReply({ content }: OpenTurn, reply: Reply): AuditEvent {
+function eventReply({ turn: { content }, concealer }: Progress, reply: Reply): AuditEvent {
   const { success, intent, state, payload, errorCode, choices, expects, waitingFor, from } = reply;
+  const { responseKey, variables } = reply;
   const shown = {
     success,
     intent,
@@ -131,12 +137,15 @@ function eventReply({ content }: OpenTurn, reply: Reply): AuditEvent {
     ...(expects && { expects }),
     ...(waitingFor && { waitingFor }),
     ...(from && { from }),
+    ...(responseKey && { responseKey }),
+    ...(variables && { variables }),
   };
-  return {
+  const event = {
     stage: 'EVENT_REPLY',
     step: 'PersistConversationStep',
     payload: { event: content.event!.kind, ...shown },
   };
+  return concealer?.event(event) ?? event;
 }
 
 function lastingJournal({ entries }: Journal, { afterwards = [] }: TurnResult): Journal {
@@ -150,10 +159,10 @@ function lastingJournal({ entries }: Journal, { afterwards = [] }: TurnResult): 
 }
 
 function progressParameters(progress: Progress): Parameter[] {
-  const { conversationId, revision, turn, pin, journal, timings, events } = progress;
+  const { conversationId, nonce, revision, turn, pin, journal, timings, events } = progress;
   return [
     conversationId,
-    revision,
+    `${nonce}/${revision}`,
     turn.number,
     ...[pin, journal, timings].map(jsonText),
     shownJsonText(events),

@@ -7,6 +7,7 @@ export function lastingRequest<Request extends EffectRequest>(request: Request):
   return {
     ...request,
     secret: undefined,
+    concealed: undefined,
     args: request.kind === 'task' ? { ...args, inputParams: {} } : args,
   };
 }

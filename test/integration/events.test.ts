@@ -32,11 +32,12 @@ async function begun() {
 }
 
 async function commit(conversationId: string, { success = true, wakeAt = null, text = 'Hello' } = {}) {
-  const { revision, open } = await loadTurn(database, conversationId, []);
+  const { nonce, revision, open } = await loadTurn(database, conversationId, []);
   const result = { ...failedTurn(null, 'X', 'x'), wakeAt };
   Object.assign(result.reply, { success, payload: { type: 'TEXT', value: text } });
   const progress: any = {
     conversationId,
+    nonce,
     revision,
     turn: open,
     pin: {},

@@ -5,6 +5,7 @@ import { scopeOf } from '../expressions/scope.ts';
 import { failedTurn } from '../failed-turn.ts';
 import { canonicalJson } from '../json.ts';
 import { MASK } from '../mask.ts';
+import { concealerOf, type Concealer } from '../privacy/conceal.ts';
 import { runTurn } from '../run-turn.ts';
 import { newConversation } from '../state.ts';
 import type { TurnHost, TurnInput, TurnLog, TurnResult } from '../turn-contract.ts';
@@ -16,9 +17,10 @@ export interface Journal {
   afterwards?: EffectRequest[];
 }
 
-export type DurableRun =
-  | { kind: 'suspended'; journal: Journal; pending: string[]; log: TurnLog }
-  | { kind: 'finished'; result: TurnResult; log: TurnLog };
+/** A private turn has a `concealer`, and its log is masked. */
+export type DurableRun = { log: TurnLog; concealer?: Concealer } & (
+  { kind: 'suspended'; journal: Journal; pending: string[] } | { kind: 'finished'; result: TurnResult }
+);
 
 export async function runDurably(
   input: TurnInput,
@@ -49,10 +51,31 @@ export async function runDurably(
   const effects = { model: answer, tool: answer, task: answer };
   const result = await Promise.race([runTurn(input, { ...host, effects, log }), halted]);
   const lostWrite = Object.keys(recorded).some((key) => !asked.has(key) && mayHaveWritten(recorded[key]!));
-  if (diverged || lostWrite) return { kind: 'finished', result: divergence(input, recorded, log), log };
+  const concealer = concealerOf(log);
+  const record = { log: concealer && !result ? concealer.log(log) : log, concealer };
+  if (diverged || lostWrite) {
+    const lost = divergence(input, recorded, record.log);
+    if (concealer) lost.state.concealed = concealer.remembered;
+    return { kind: 'finished', result: lost, ...record };
+  }
   // A step that did not wait for its effect must still not finish ahead of it.
-  if (result && pending.length === 0) return { kind: 'finished', result, log };
-  return { kind: 'suspended', journal: { entries }, pending, log };
+  if (result && pending.length === 0) return { kind: 'finished', result, ...record };
+  if (concealer) for (const key of pending) entries[key] = markPrivate(entries[key]!, concealer);
+  return { kind: 'suspended', journal: { entries }, pending, ...record };
+}
+
+/** Tells the effect's activity what to keep out of its own records. It is no part of the entry's hash. */
+function markPrivate(
+  entry: Journal['entries'][string],
+  { spellings }: Concealer,
+): Journal['entries'][string] {
+  const mark = entry.request.kind === 'model' ? { private: true as const } : { concealed: spellings };
+  return { ...entry, request: { ...entry.request, ...mark } };
+}
+
+/** What a tool's or task's progress must not show. */
+export function concealedIn(request: EffectRequest): string[] | undefined {
+  return (request as { concealed?: string[] }).concealed;
 }
 
 function mayHaveWritten({ request, outcome }: Journal['entries'][string]): boolean {
@@ -76,6 +99,7 @@ export function lostTurn(
 ): TurnResult {
   const done = writesIn(entries);
   const result = failedTurn(done.length === 0 ? state : newConversation(0, number), code, message);
+  if (state?.concealed) result.state.concealed = state.concealed;
   if (state?.secretAskedIn === number - 1) result.maskedText = MASK;
   if (done.length === 0) return result;
   result.reply.payload.value += ` ${DEFAULT_WORDING.alreadyDone.render(scopeOf({ done }))}`;

@@ -1,6 +1,7 @@
 /** The rolling summary: the model's digest of older turns, where there is one, and then the latest exchanges. */
 import type { ModelRequest } from '../effects.ts';
 import { modelBounds } from '../model-call.ts';
+import { noteRetelling } from '../privacy/notes.ts';
 import type { PastTurn } from '../turn-contract.ts';
 import type { Turn } from '../turn.ts';
 
@@ -69,6 +70,7 @@ function rewrite(turn: Turn): void {
       .join('\n')
       .slice(digest.length - limitOf(turn))
       .toWellFormed();
+  noteRetelling(turn, memory.summary);
 }
 
 function limitOf({ settings }: Turn): number {

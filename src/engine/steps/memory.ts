@@ -2,6 +2,7 @@ import { callOnce, policyOf } from '../calls.ts';
 import { isUnderway } from '../flow-runs.ts';
 import { addExchange, adoptDigest, digestRequest, transcriptOf } from '../memory/summary.ts';
 import { hasHistory } from '../model-call.ts';
+import { noteRetelling } from '../privacy/notes.ts';
 import { ANY } from '../scope-index.ts';
 import type { Step } from '../step.ts';
 import { taskCall } from '../task-call.ts';
@@ -25,6 +26,7 @@ export const memoryRecall: Step = {
       .filter(Boolean)
       .join('\n');
     turn.pass.signals.memory_recall = recall || null;
+    noteRetelling(turn, recall);
     if (!recall && !memory.summary) return;
     const recalledTurns = turn.recalled.map((past) => past.turn);
     turn.audit('MEMORY_INJECTED', {
