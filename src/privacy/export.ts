@@ -1,6 +1,6 @@
 /** All that is held about one conversation, as one JSON document that is written a page at a time. */
 import type { PayloadCodec } from '@temporalio/common';
-import { historyToJSON } from '@temporalio/common/lib/proto-utils.js';
+import { historyToJSON } from '@temporalio/common/lib/proto-utils';
 import { Refusal } from '../client/refusal.ts';
 import { isObject, parseJson, type Json } from '../engine/json.ts';
 import { conversationExists, conversationTables, rowsOf } from '../store/conversation-rows.ts';
