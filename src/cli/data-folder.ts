@@ -1,6 +1,5 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { lock } from 'proper-lockfile';
 import { readLiveRecord, thisProcess, writeRecord, type ProcessRecord } from './process-record.ts';
 
 const STALE_MS = 5000;
@@ -26,6 +25,8 @@ export async function lockDataFolder(folder: string): Promise<() => Promise<void
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const owner = folderOwner(folder);
   if (owner) throw inUse(`process ${owner.pid}`);
+  // Loading it adds signal handlers, which a program that embeds a worker must not get.
+  const { lock } = await import('proper-lockfile');
   const release = await lock(folder, {
     lockfilePath: join(folder, 'lock'),
     stale: STALE_MS,

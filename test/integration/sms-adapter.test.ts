@@ -8,18 +8,20 @@ import { serve } from '../support/http-server.ts';
 import { startStack } from '../support/stack.ts';
 import { until } from '../support/until.ts';
 
-const PHONE = '+15555550123';
+// The number makes the workflow id, and the tests share a Temporal server.
+let nextNumber = 15555550100;
 const SECRET = `whsec_${randomBytes(32).toString('base64')}`;
 const [KEY, TOKEN] = [randomUUID(), randomUUID()];
 
 /** Turnkeep, the adapter and a stand-in for the carrier, which sends each idempotency key's text once. */
 async function startChannel() {
+  const number = `+${nextNumber++}`;
   const phone = new Map<string, string>();
   const faults = { down: false, loseAnswers: 0 };
   const carrier = await serve(({ body, headers }, response) => {
     const { to, text } = JSON.parse(body);
     if (faults.down) return { status: 503 };
-    if (headers.authorization !== `Bearer ${TOKEN}` || to !== PHONE) return { status: 400 };
+    if (headers.authorization !== `Bearer ${TOKEN}` || to !== number) return { status: 400 };
     phone.set(headers['idempotency-key'], text);
     return faults.loseAnswers-- > 0 ? void response.destroy() : {};
   });
@@ -45,7 +47,7 @@ async function startChannel() {
     await Promise.all([adapter.close(), cards.close()]);
   });
 
-  const written = (text) => ({ id: randomUUID(), from: PHONE, text, sentAt: new Date().toISOString() });
+  const written = (text) => ({ id: randomUUID(), from: number, text, sentAt: new Date().toISOString() });
   const pass = async (sms, token = TOKEN) => {
     const headers = { 'content-type': 'application/json', authorization: `Bearer ${token}` };
     return (await fetch(`${url}/carrier`, { method: 'POST', headers, body: JSON.stringify(sms) })).status;
@@ -62,11 +64,11 @@ async function startChannel() {
     return await received(next);
   };
   const writes = () => cards.calls.filter(({ method }) => method === 'POST').map(({ path }) => path);
-  return { url, stack, carrier, faults, phone, startGateway, written, pass, received, say, writes };
+  return { number, url, stack, carrier, faults, phone, startGateway, written, pass, received, say, writes };
 }
 
 it('holds a conversation through duplicates and failures, and a delayed "yes" confirms nothing newer', async () => {
-  const { stack, carrier, faults, phone, startGateway, written, pass, received, say, writes } =
+  const { number, stack, carrier, faults, phone, startGateway, written, pass, received, say, writes } =
     await startChannel();
 
   // Turnkeep is down, so the carrier keeps the text. Later it sends it more than once.
@@ -94,7 +96,7 @@ it('holds a conversation through duplicates and failures, and a delayed "yes" co
   expect(writes()).toHaveLength(2);
   expect(phone.size).toBe(6);
   expect(await stack.database.query('select owner, turn from ce_conversation')).toEqual([
-    { owner: PHONE, turn: 6 },
+    { owner: number, turn: 6 },
   ]);
 });
 
@@ -115,13 +117,13 @@ it('takes no "yes" for a question that the carrier has not been given yet', asyn
 });
 
 it('refuses what neither the carrier nor Turnkeep sent', async () => {
-  const { url, carrier, written, pass } = await startChannel();
+  const { number, url, carrier, written, pass } = await startChannel();
   expect(await pass(written('Hi'), 'wrong')).toBe(401);
   expect(await pass({ ...written('Hi'), from: 'someone' })).toBe(400);
   const unsigned = await fetch(`${url}/turnkeep`, {
     method: 'POST',
     headers: { 'content-type': 'application/json' },
-    body: JSON.stringify({ conversationId: `sms:${PHONE}`, text: 'Hi', choices: [] }),
+    body: JSON.stringify({ conversationId: `sms:${number}`, text: 'Hi', choices: [] }),
   });
   expect([unsigned.status, carrier.seen.length]).toEqual([401, 0]);
 });

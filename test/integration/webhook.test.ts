@@ -63,18 +63,18 @@ it('sends a reply again after its worker is killed, and lets an operator skip on
     answer && JSON.parse(body).turn === 2 ? { status: 400 } : answer,
   );
   const database = await sharedDatabase();
-  const deployment = await deploy(database.url, envFor(receiver));
+  const deployment = await deploy(database.url);
   onTestFinished(() => deployment.stop().then(database.remove));
   const cli = async (...args) =>
     (await turnkeep(['deliveries', ...args], { DATABASE_URL: database.url }).ended).output;
 
-  const worker = await deployment.startWorker();
+  const worker = await deployment.startWorker(envFor(receiver));
   const chat = conversationAt(deployment.url);
   for (const message of ['Hi', 'Hi', 'Hi']) await chat.say(message);
   await until(() => receiver.seen.length > 0);
   await worker.stop('SIGKILL');
   answer = {};
-  await deployment.startWorker();
+  await deployment.startWorker(envFor(receiver));
 
   await until(async () => (await http(`${deployment.url}/api/v1/admin/deliveries`)).body[0]?.turn === 2);
   const [lost, again] = bodies(receiver);
