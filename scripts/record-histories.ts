@@ -1,8 +1,8 @@
 // Records the histories that test/integration/replay.test.ts replays. One that exists is kept: it stands for
 // conversations that are already running, which a change to the workflow must not break.
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { historyToJSON } from '@temporalio/common/lib/proto-utils';
+import { existsSync, mkdirSync } from 'node:fs';
 import { LOAN_TURNS } from '../test/support/conversation.ts';
+import { saveHistory } from '../test/support/histories.ts';
 import { startStack } from '../test/support/stack.ts';
 import { startTemporal } from '../test/support/temporal.ts';
 
@@ -62,20 +62,12 @@ const scenarios: Record<string, (chat: Chat) => Promise<string | void>> = {
   },
 };
 
-/** Host names and file paths say nothing that a replay needs. */
-const anonymous = (key: string, value: unknown) =>
-  key === 'identity' || key === 'stackTrace' ? undefined : value;
-
 mkdirSync(FOLDER, { recursive: true });
 for (const [name, play] of Object.entries(scenarios)) {
   const file = `${FOLDER}/${name}.json`;
   if (existsSync(file)) continue;
   const runId = (await play(stack.conversation(name))) ?? undefined;
-  await stack.status(name);
-  const history = await stack.client.workflow.getHandle(name, runId).fetchHistory();
-  const text = JSON.stringify(JSON.parse(historyToJSON(history)), anonymous);
-  writeFileSync(file, `${text.replaceAll(/\d+@[^"]+/g, 'worker')}\n`);
-  console.log(`${file}: ${history.events?.length} events`);
+  await saveHistory(stack.client, name, file, runId);
 }
 await stack.stop();
 await temporal.teardown();

@@ -7,17 +7,21 @@ import { workflowBundle } from '../../src/worker/workflow-bundle.ts';
 
 installTemporalRuntime(pino({ level: 'silent' }));
 
-const FOLDER = 'test/fixtures/histories';
+const FOLDER = 'test/fixtures';
 const saved = (name: string) => readFileSync(`${FOLDER}/${name}`, 'utf8');
 const replay = async (history: string) =>
   Worker.runReplayHistory({ workflowBundle: await workflowBundle() }, JSON.parse(history));
 
-it.each(readdirSync(FOLDER))('replays %s', async (name) => {
+const histories = readdirSync(FOLDER, { recursive: true, encoding: 'utf8' }).filter((path) =>
+  /histories.+json$/.test(path),
+);
+
+it.each(histories)('replays %s', async (name) => {
   await expect(replay(saved(name))).resolves.toBeUndefined();
 });
 
 it('fails on a history that was tampered with', async () => {
-  const tampered = saved('loan.json').replace('"callTool"', '"runTask"');
+  const tampered = saved('histories/loan.json').replace('"callTool"', '"runTask"');
 
   await expect(replay(tampered)).rejects.toThrow(/nondetermin/i);
 });
