@@ -102,7 +102,7 @@ function createGateway(
   observeRequests(app, log);
 
   // Before the access check: a preflight carries no key, and a page must be able to read a refusal.
-  allowOrigins(app, origins);
+  allowOrigins(app, origins, settings.temporalUi);
   guardRoutes(app, settings, { database, log });
   const drain = prepareDrain(app, client, settings);
 

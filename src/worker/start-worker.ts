@@ -33,7 +33,13 @@ export async function startWorker(temporal: TemporalSettings, parts: WorkerParts
   });
   const { database, webhook, log } = parts;
   const retaining = { database, temporal, log, retention: parts.retention };
+  await scheduleRetention(retaining).catch(after(() => connection.close()));
+  const sweeper = await startSweeper(database, temporal, log).catch(after(() => connection.close()));
   const deliveries = webhook && startDeliveries(database, webhook, log);
+  const release = async (): Promise<void> => {
+    await Promise.all([sweeper.stop(), deliveries?.stop()]);
+    await connection.close();
+  };
   const worker = await Worker.create({
     connection,
     namespace: temporal.namespace,
@@ -58,14 +64,8 @@ export async function startWorker(temporal: TemporalSettings, parts: WorkerParts
     stickyQueueScheduleToStartTimeout: '2s',
     maxHeartbeatThrottleInterval: HEARTBEAT_MS,
     shutdownGraceTime: GRACE_MS,
-  });
-  await scheduleRetention(retaining);
-  const sweeper = await startSweeper(parts.database, temporal, parts.log);
-  const ended = worker.run().finally(async () => {
-    await sweeper.stop();
-    await deliveries?.stop();
-    await connection.close();
-  });
+  }).catch(after(release));
+  const ended = worker.run().finally(release);
   return {
     ended,
     isReady: () => Promise.resolve(worker.getState() === 'RUNNING' && sweeper.isReporting()),
@@ -75,5 +75,13 @@ export async function startWorker(temporal: TemporalSettings, parts: WorkerParts
       await Promise.all([sweeper.stop(), drain.awaitEnd(ended)]);
       log.info('The worker has stopped');
     },
+  };
+}
+
+/** A start that fails must leave nothing behind that keeps a host's process alive. */
+function after(cleanUp: () => Promise<void>): (error: unknown) => Promise<never> {
+  return async (error) => {
+    await cleanUp();
+    throw error;
   };
 }

@@ -68,7 +68,10 @@ export async function startSweeper(
     await reportAlive(database, workerId);
     reportedAt = performance.now();
   }
-  await report();
+  await report().catch(async (error: unknown) => {
+    await signaller.close();
+    throw error;
+  });
   const running = Promise.all([repeat('Reporting alive', report), repeat('Sweeping the inbox', sweep)]);
   let stopped: Promise<void> | undefined;
   async function stop(): Promise<void> {

@@ -45,10 +45,11 @@ it.each(['42', '{"a":1}', 'text', { b: ['1'], a: null }])(
 
 it('keeps only one of two saves that began from the same revision', async () => {
   const conversationId = await openTurn();
-  const { revision, open } = (await loadTurn(database, conversationId, []))!;
+  const { nonce, revision, open } = (await loadTurn(database, conversationId, []))!;
   const save = () =>
     suspendTurn(database, {
       conversationId,
+      nonce,
       revision,
       turn: open!,
       pin: { version: 1, now: 0, hasModel: false },

@@ -11,6 +11,7 @@ import { modelFromEnv } from '../../src/model/openai-client.ts';
 import type { Database } from '../../src/store/database.ts';
 import { openToolbox } from '../../src/tools/toolbox.ts';
 import { startWorker, type RunningWorker } from '../../src/worker/start-worker.ts';
+import { optionalParts } from '../../src/worker/worker-from-env.ts';
 import { conversationAt } from './conversation.ts';
 import { testDatabase } from './postgres.ts';
 import { startTestBank } from './test-bank.ts';
@@ -63,6 +64,7 @@ export async function startStack({
         model: modelFromEnv(env),
         log,
         publicUrl: url,
+        ...optionalParts(env),
       });
     },
     async stopWorker() {
