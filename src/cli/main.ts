@@ -8,6 +8,7 @@ import type { ListOptions, SettleOptions } from './commands/outcomes.ts';
 import type { ReplayOptions } from './commands/replay.ts';
 import type { ImportOptions } from './commands/tools-import.ts';
 import { addConfigCommands } from './config-commands.ts';
+import { addDeliveryCommands } from './delivery-commands.ts';
 import { withCleanUp, type Defer } from './lifetime.ts';
 
 /** These run until they are stopped. For any other command, that is a failure. */
@@ -36,6 +37,7 @@ function program(env: NodeJS.ProcessEnv, defer: Defer): Command {
     .action(async () => (await import('./commands/migrate.ts')).migrate(env, defer));
   addAuthoringCommands(turnkeep, env);
   addConfigCommands(turnkeep, env, defer);
+  addDeliveryCommands(turnkeep, env, defer);
   turnkeep
     .command('tools')
     .description('work with tools')

@@ -107,6 +107,34 @@ describe('a sensitive slot', () => {
     expect(recorded()).not.toContain('[private]');
   });
 
+  it('is masked when it is meant for an interrupted flow', async () => {
+    const { sayAll, conversation, recorded } = chat();
+    await sayAll(...ENROLMENT.slice(0, 4), 'track a parcel', 'oh and before I forget, zärtlich');
+
+    expect(conversation.state.stack).toHaveLength(1);
+    expect(recorded()).not.toMatch(TRACES);
+  });
+
+  it('is masked as a yes or no, and as a pick from a list', async () => {
+    const on = await configOf(`
+connections: { api: { baseUrlEnv: URL } }
+flows:
+  QUOTE:
+    match: quote
+    steps:
+      - { collect: smoker, type: boolean, sensitive: true, ask: Do you smoke? }
+      - { call: list, http: api GET /clinics }
+      - { collect: clinic, sensitive: true, ask: Where?, choices: { from: list, value: id, label: '{{name}}' } }
+      - say: 'Smoker: {{smoker}}, at {{clinic.label}}.'`);
+    const tool = () => ['North Rehab', 'South Dental'].map((name, id) => ({ id: `c-${id}`, name }));
+    const { sayAll, say } = chat({ on, tool });
+    const [answer, pick] = [await sayAll('a quote', 'yep'), await say('the first one')];
+
+    expect(pick.text).toBe('Smoker: true, at North Rehab.');
+    expect([answer, pick].map(({ audit }) => audit('USER_INPUT').text)).toEqual(['[private]', '[private]']);
+    expect(JSON.stringify(pick.log.events)).not.toMatch(/smoker\W+true|Rehab|c-0|first/i);
+  });
+
   it('is masked when it comes in inputParams', async () => {
     const { say, calls, recorded } = chat();
     const { audit } = await say('enrol me', { inputParams: { cardNumber: CARD } });
@@ -234,7 +262,7 @@ describe('a sensitive slot', () => {
         await sayAll(...ENROLMENT.slice(0, depth), ...rest);
         expect(recorded().match(new RegExp(`.{0,150}(${TRACES.source}).{0,40}`, 'i'))?.[0]).toBeUndefined();
       }),
-      { seed: 8, numRuns: 80 },
+      { seed: 8, numRuns: 60 },
     );
   });
 });

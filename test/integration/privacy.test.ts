@@ -1,7 +1,9 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { serve } from '../support/http-server.ts';
+import { writePack } from '../support/in-memory.ts';
 import { startScriptedModel } from '../support/scripted-model.ts';
 import { startStack, type Stack } from '../support/stack.ts';
 import { until } from '../support/until.ts';
@@ -162,4 +164,34 @@ it("logs a model call's purpose, tokens and latency", async () => {
     completion_tokens: 7,
     latency_ms: expect.any(Number),
   });
+});
+
+it("masks a sensitive slot in a task's progress and an event's reply, and not in the history", async () => {
+  const pack = writePack({
+    'pack.yaml': `
+connections: { api: { baseUrlEnv: SERVICE_URL } }
+flows:
+  CHECK:
+    match: check
+    steps:
+      - { collect: passportId, sensitive: true, validate: registry, ask: Which passport? }
+      - { call: job, http: api GET /jobs, await: { seconds: 1, waiting: Wait., late: 'No news of {{passportId}}.' } }
+      - say: Done.`,
+    'extensions.ts': `export default { tasks: { registry: { safety: 'read', async run({ args }, { progress }) {
+      progress('Looking up ' + args.value);
+      return { valid: true };
+    } } } };`,
+  });
+  const own = await startStack({ packs: [pack], env: { SERVICE_URL: (await serve()).url } });
+  onTestFinished(() => own.stop());
+  const chat = own.conversation();
+  const stream = await chat.listen();
+  await chat.say('check passport id XK9174552');
+  const { data } = await stream.hears('EVENT_REPLY');
+  stream.close();
+
+  expect(data.payload.payload.value).toBe('No news of [private].');
+  expect(stream.named('VERBOSE').map((event) => event.data.verbose.text)).toEqual(['Looking up [private]']);
+  expect(JSON.stringify(stream.events)).not.toContain('9174552');
+  expect(JSON.stringify(await chat.history())).toContain('No news of XK9174552.');
 });

@@ -28,7 +28,7 @@ export function exposureOf(notes: Notes): Exposure {
   const runs = [input.state?.run, interrupted?.run, turn.run].filter((run) => run !== undefined);
   const offered = state.clarification?.kind === 'intent' ? state.clarification.options : [];
   const entered = [finished, ...offered, ...runs.filter(({ id }) => id !== input.state?.run.id)];
-  const opened = new Set([...entered.map((scope) => scope?.intent)]);
+  const opened = new Set(entered.map((scope) => scope?.intent));
   const intents = new Set([ANY, ...notes.intents, ...opened, ...runs.map(({ intent }) => intent)]);
   // A slot that the active version marks is masked at once, in older runs too.
   const all = [...new Set([turn.config, turn.active].flatMap(sensitiveSchemas))];
@@ -76,16 +76,20 @@ function wordsIn(turn: Turn, text: string, { all, opened, ordinary, said }: Sear
   const before = turn.input.state?.run;
   const { certain, request } = turn.pass.understanding;
   const answered = certain && !request && !turn.pass.opening;
+  // A message that does not answer the open question may be meant for an interrupted run.
+  const waiting = [before, ...(answered ? [] : (turn.input.state?.stack ?? []))];
   const words: string[] = [];
   const located: Json[] = [];
   const taken = [...said];
   let whole = false;
   for (const schema of all) {
-    const underway = before && before.awaiting !== 'nothing' && [ANY, before.intent].includes(schema.intent);
+    const underway = waiting.find(
+      (run) => run && run.awaiting !== 'nothing' && [ANY, run.intent].includes(schema.intent),
+    );
     const opens = opened.has(schema.intent);
     // Other flows' slots are looked for too, as a value can come before its flow has begun.
     if (!underway && !opens && answered && before?.awaiting !== 'nothing') continue;
-    const found = typedWords(turn, text, schema, situationOf(turn, underway ? before : undefined), ordinary);
+    const found = typedWords(turn, text, schema, situationOf(turn, underway), ordinary);
     words.push(...found.words);
     located.push(...found.located);
     if (!underway && !opens) continue;
