@@ -79,7 +79,7 @@ export async function startCluster(options: ClusterOptions, defer: Defer) {
   await Promise.all([postgres, temporal, ...gateways].map((each) => each.start()));
   const urls = ports.map((port) => `http://127.0.0.1:${port}/api/v1`);
   await publish(urls[0]!, options);
-  return { urls, parts, workers, database, closing: closing.signal };
+  return { urls, parts, workers, gateways, database, closing: closing.signal };
 }
 
 function launchCommand(args: string[], env: NodeJS.ProcessEnv): Launched {
@@ -88,6 +88,7 @@ function launchCommand(args: string[], env: NodeJS.ProcessEnv): Launched {
     ready: running.prints(/is ready/),
     ended: running.ended.then(({ output }) => output.slice(-LAST_WORDS)),
     kill: () => running.stop('SIGKILL'),
+    stop: async () => (await running.stop('SIGTERM')).code,
   };
 }
 

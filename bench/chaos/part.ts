@@ -9,6 +9,8 @@ export interface Launched {
   ended?: Promise<string>;
   /** SIGKILL. */
   kill(): Promise<unknown>;
+  /** SIGTERM. Resolves to the exit code. */
+  stop?(): Promise<number | null>;
 }
 
 /** One process of the deployment, under a supervisor. */
@@ -16,6 +18,7 @@ export class Part {
   /** The last words of each run that ended by itself after it was ready. */
   readonly crashes: string[] = [];
   private running: Launched | undefined;
+  private retiring: Launched | undefined;
   private starting: Promise<void> | undefined;
 
   constructor(
@@ -35,10 +38,19 @@ export class Part {
     await running?.kill();
   }
 
+  /** As a deploy does it: asks the process to stop, waits for that, and starts another. */
+  async replace(): Promise<void> {
+    const { running } = this;
+    this.retiring = running;
+    this.running = this.starting = undefined;
+    if ((await running?.stop?.()) !== 0) this.crashes.push((await running?.ended) ?? 'It was not running.');
+    await this.start();
+  }
+
   /** For when `closing` has aborted. */
   async close(): Promise<void> {
     await this.starting?.catch(() => {});
-    await this.kill();
+    await Promise.all([this.kill(), this.retiring?.kill()]);
   }
 
   private async keepStarting(): Promise<void> {

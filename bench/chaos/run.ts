@@ -7,6 +7,7 @@ import type { Safety } from './cluster.ts';
 import { measureFailover } from './failover.ts';
 import { loan } from './loan.ts';
 import { payeeTransfer } from './payee-transfer.ts';
+import { restartInTurn } from './rolling.ts';
 import type { Scenario } from './scenario.ts';
 import { runTrial } from './trial.ts';
 
@@ -33,6 +34,12 @@ const command = new Command('npm run chaos --')
       'safety',
     ]),
   )
+  .addOption(
+    new Option('--rolling', 'restart workers and gateways as a deploy does, and allow no failure').conflicts([
+      'failover',
+      'safety',
+    ]),
+  )
   .option('--json', 'print the results as JSON')
   .parse();
 const options = command.opts<{
@@ -41,6 +48,7 @@ const options = command.opts<{
   safety?: Safety;
   scenario: string;
   failover?: true;
+  rolling?: true;
   json?: true;
 }>();
 if (!canStartPostgres) command.error(`The chaos run ${NO_POSTGRES}.`);
@@ -65,6 +73,11 @@ if (options.failover) {
   results.push(...timings);
   passed = timings.every(({ withinTarget }) => withinTarget);
   if (!json) console.table(timings);
+} else if (options.rolling) {
+  const result = await cleanly((defer) => restartInTurn({ scenario, count, seed }, defer));
+  results.push(result);
+  passed = result.failures.length + result.violations.length + result.crashes.length === 0;
+  if (!json) console.dir(result, { depth: null, maxArrayLength: 30 });
 } else {
   for (const safety of options.safety ? [options.safety] : CLASSES) {
     const result = await cleanly((defer) => runTrial({ scenario, safety, count, seed }, defer));
