@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { InboxEntry } from '../store/inbox.ts';
-import { contextForApp, contextForUser, replyForUser } from './views.ts';
+import { contextForUser, replyForUser } from './views.ts';
 
 const address = { conversationId: z.string(), messageId: z.string(), turn: z.int() };
 const payload = z.object({ type: z.enum(['TEXT', 'JSON', 'ERROR']), value: z.string() });
@@ -40,7 +40,7 @@ export function answerFrom(
     const { slotNames, ...whole } = reply;
     const { recoverable, modelCalls } = reply;
     const shown = forUser ? { ...replyForUser(reply), message: null, recoverable, modelCalls } : whole;
-    const context = JSON.stringify(forUser ? contextForUser(reply) : contextForApp(reply));
+    const context = JSON.stringify(forUser ? contextForUser(reply) : reply.context);
     return { ...shown, conversationId, messageId, turn, context };
   }
   const value = 'I have your message and am still working on it. There is no need to send it again.';

@@ -1,4 +1,4 @@
-/** How much of a turn each kind of caller sees. Whatever is not named here stays hidden from an end user. */
+/** How much of a turn an end user sees. Whatever is not named here stays hidden from them. */
 import { isObject, type Json, type JsonObject } from '../engine/json.ts';
 import type { Reply } from '../engine/turn-contract.ts';
 
@@ -28,9 +28,6 @@ const CONTEXT_KEYS = [
 const PROGRESS_FIELDS = ['eventType', 'level', 'text', 'message', 'errorMessage'];
 const PROGRESS_METADATA = ['severity', 'theme', 'icon', 'progress', 'total'];
 
-/** The parts of `context.mcp` that a tool wrote, or that were sent to one. */
-const TOOL_DATA = new Set(['json', 'result', 'errorMessage', 'lastToolArgs']);
-
 export function replyForUser<Shown extends object>(reply: Shown): Pick<Shown, keyof Shown & ReplyField> {
   return only(reply, REPLY_FIELDS) as Pick<Shown, keyof Shown & ReplyField>;
 }
@@ -47,23 +44,9 @@ export function progressForUser(progress: JsonObject): JsonObject {
   return { ...only(progress, PROGRESS_FIELDS), metadata };
 }
 
-/** Apps hand replies on to browsers, so even theirs say only which tools ran. The audit trail has the rest. */
-export function contextForApp({ context }: Reply): JsonObject {
-  if (!('mcp' in context || 'container_data' in context)) return context;
-  const { container_data, mcp, ...rest } = context;
-  return mcp === undefined ? rest : { ...rest, mcp: withoutToolData(mcp) };
-}
-
 /** A slot that was chosen from a list also keeps fields of the tool's result, which the user was never shown. */
 function ownPart(value: Json): Json {
   return isObject(value) && 'value' in value && 'label' in value ? only(value, ['value', 'label']) : value;
-}
-
-function withoutToolData(value: Json): Json {
-  if (Array.isArray(value)) return value.map(withoutToolData);
-  if (!isObject(value)) return value;
-  const kept = Object.entries(value).filter(([key]) => !TOOL_DATA.has(key));
-  return Object.fromEntries(kept.map(([key, inner]) => [key, withoutToolData(inner)]));
 }
 
 function only(source: object, keys: readonly string[]): JsonObject {

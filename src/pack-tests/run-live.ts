@@ -78,7 +78,7 @@ async function send(gateway: Gateway, conversationId: string, turn: TestTurn): P
   const { user: message, choiceId, reset, inputParams, inReplyTo, locale, timeZone } = turn;
   const content = { message, choiceId, reset, inputParams, inReplyTo, locale, timeZone };
   const answer = await replyTo(gateway, { conversationId, messageId: randomUUID(), ...content });
-  const reply = { ...answer, context: JSON.parse(answer.context) as JsonObject } as Reply;
+  const reply = { ...answer, context: JSON.parse(answer.context) as JsonObject, slotNames: [] } as Reply;
   const needsTrail = !answer.success || (turn.audit ?? turn.notAudit ?? turn.progress);
   const events = needsTrail ? await trailOf(gateway, answer) : [];
   return { reply, events, calls: [], prompt: '' };

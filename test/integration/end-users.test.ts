@@ -174,14 +174,12 @@ describe('what a user sees', () => {
     expect(JSON.stringify(await stack.conversation(chat.id).audit())).toContain('flagged');
   });
 
-  it("is not an app's either: its context names the tools, without their results", async () => {
+  it("is less than an app's, whose context has the tools' results", async () => {
     const { context } = (await apply(conversationAt(url), APP))[2];
-    expect(JSON.parse(context).mcp).toMatchObject({
-      lifecycle: { finished: true },
-      finalAnswer: expect.any(String),
+    expect(JSON.parse(context).mcp.observations[1]).toEqual({
+      toolCode: 'loan.credit.fraud.check',
+      json: '{"flagged":false}',
     });
-    expect(JSON.parse(context).mcp.observations[1]).toEqual({ toolCode: 'loan.credit.fraud.check' });
-    expect(context).not.toMatch(/flagged|creditRating/);
   });
 
   it('leaves out why a turn failed', async () => {

@@ -95,10 +95,11 @@ describe('messages', () => {
 describe('the workflow', () => {
   it('closes when idle, and the next message goes on where it was', async () => {
     const chat = stack.conversation();
-    await chat.reachConfirmation();
+    await chat.say('I need a loan');
     await stack.client.workflow.getHandle(chat.id).terminate();
     await (await startWith(chat.id, { idleMs: 300 })).result();
 
+    await chat.say('customer id 1234, 35000, 24 months');
     expect(await chat.say('yes')).toMatchObject({ turn: 3, state: 'COMPLETED' });
   });
 
