@@ -52,5 +52,5 @@ export async function skipDelivery(
   by: string,
 ): Promise<{ skipped: true }> {
   if (await skipReply(database, { ...request, by })) return { skipped: true };
-  throw new Refusal('NOT_FOUND', 'The webhook is owed no reply for this turn of this conversation.');
+  throw new Refusal('NOT_FOUND', "This turn's reply is not the conversation's next to be delivered.");
 }

@@ -1,4 +1,7 @@
-/** Only a conversation's oldest owed reply can be claimed, by one worker at a time: that keeps the order. */
+/**
+ * Only a conversation's oldest owed reply can be claimed, by one worker at a time: that keeps the order. So that
+ * no claim steps over a long backlog, the rest are parked, due at infinity, and each is released by the one before.
+ */
 import type { Reply } from '../engine/turn-contract.ts';
 import type { Database } from './database.ts';
 import type { MessageContent } from './inbox.ts';
@@ -32,6 +35,7 @@ const OLDEST = `not exists (
   where earlier.conversation_id = o.conversation_id and earlier.status = 'owed' and earlier.turn < o.turn)`;
 const THIS_ATTEMPT = `conversation_id = $1 and turn = $2 and attempts = $3 and status = 'owed'`;
 const LATER = `conversation_id = $1 and turn > $2 and status = 'owed'`;
+const NEXT = `(select min(turn) from ce_outbox where ${LATER})`;
 const ms = (column: string): string => `floor(extract(epoch from ${column}) * 1000)::float8`;
 
 const CLAIM = `
@@ -54,15 +58,18 @@ export function claimReplies(database: Database, limit: number, leaseMs: number)
   return database.query(CLAIM, [limit, leaseMs]);
 }
 
+// If the next is parked, so are those behind it, and they are left alone.
+const DELIVERED = `
+  with done as (update ce_outbox set status = 'delivered' where ${THIS_ATTEMPT} returning 1),
+  next as materialized (select turn, due_at from ce_outbox where ${LATER} order by turn limit 1)
+  update ce_outbox set due_at = case when turn = (select turn from next) then now() else 'infinity' end
+  where exists (select from done) and ${LATER}
+    and turn <= (select case when due_at = 'infinity' then turn else 2147483647 end from next)`;
+
 export async function markDelivered(database: Database, attempt: Attempt): Promise<void> {
-  await database.query(
-    `with done as (update ce_outbox set status = 'delivered' where ${THIS_ATTEMPT} returning 1)
-     update ce_outbox set due_at = now() from done where ${LATER} and due_at > now()`,
-    [attempt.conversationId, attempt.turn, attempt.attempts],
-  );
+  await database.query(DELIVERED, [attempt.conversationId, attempt.turn, attempt.attempts]);
 }
 
-/** The replies behind it are put off as well, so that a claim never has to step over a long backlog. */
 export async function markFailed(
   database: Database,
   attempt: Attempt,
@@ -72,9 +79,9 @@ export async function markFailed(
   await database.query(
     `with failed as (
        update ce_outbox set sent_at = null, last_error = $4, due_at = now() + $5::float8 * interval '1 millisecond'
-       where ${THIS_ATTEMPT} returning due_at
+       where ${THIS_ATTEMPT} returning 1
      )
-     update ce_outbox set due_at = failed.due_at from failed where ${LATER}`,
+     update ce_outbox set due_at = 'infinity' from failed where ${LATER} and due_at < 'infinity'`,
     [attempt.conversationId, attempt.turn, attempt.attempts, error, pauseMs],
   );
 }
@@ -117,15 +124,17 @@ const SKIP = `
   skipped as (
     update ce_outbox o set status = 'skipped', sent_at = null,
       due_at = case when sent_at is null then now() else due_at end
-    from locked where conversation_id = $1 and turn = $2 and status = 'owed'
+    from locked where conversation_id = $1 and turn = $2 and status = 'owed' and ${OLDEST}
     returning due_at, attempts, last_error
-  ), released as (update ce_outbox set due_at = skipped.due_at from skipped where ${LATER})
+  ), released as (
+    update ce_outbox set due_at = skipped.due_at from skipped where conversation_id = $1 and turn = ${NEXT}
+  )
   insert into ce_audit (conversation_id, stage, payload_json)
   select $1, 'DELIVERY_SKIPPED', jsonb_build_object(
     'turn', $2::int, 'attempts', attempts, 'error', last_error, 'by', $3::text, 'note', $4::text)
   from skipped returning audit_id`;
 
-/** False unless the reply was owed. */
+/** False unless the reply was its conversation's oldest owed one. */
 export async function skipReply(
   database: Database,
   { conversationId, turn, by, note }: { conversationId: string; turn: number; by: string; note?: string },

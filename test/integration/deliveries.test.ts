@@ -116,6 +116,9 @@ describe('deliveries', () => {
     expect(lines.join()).toContain(conversationId);
     expect(lines.join()).not.toContain('Gott');
 
+    await expect(skipDelivery(database, { conversationId, turn: 3 }, 'x')).rejects.toThrow(
+      'next to be delivered',
+    );
     await skipDelivery(database, { conversationId, turn: 1, note: 'Barred' }, 'night shift');
     await allSent();
     expect(turns(receiver)).toEqual([1, 2, 3]);
@@ -125,7 +128,9 @@ describe('deliveries', () => {
         payload: { turn: 1, attempts: 1, error: 'HTTP 422', by: 'night shift', note: 'Barred' },
       },
     ]);
-    await expect(skipDelivery(database, { conversationId, turn: 2 }, 'x')).rejects.toThrow('owed no reply');
+    await expect(skipDelivery(database, { conversationId, turn: 2 }, 'x')).rejects.toThrow(
+      'next to be delivered',
+    );
   });
 
   it('ignore the outcome of an attempt that outlived its lease', async () => {

@@ -90,6 +90,21 @@ it("follows the stream across a gateway's restart, with nothing lost or repeated
   expect(heard.filter(({ event }) => event !== 'CONNECTED').map(({ id }) => id)).toEqual(stored);
 });
 
+it('resumes a stream with a fresh token when its own expires', async () => {
+  const connected = 'id: 7\nevent: CONNECTED\ndata: {}\n\n';
+  const body = `${connected}event: EXPIRED\ndata: {}\n\n`;
+  const gateway = await serve(() => ({ headers: { 'content-type': 'text/event-stream' }, body }));
+  let tokens = 0;
+  const events = new TurnkeepClient({ url: gateway.url, token: () => `token-${++tokens}` }).stream('a');
+  for (let connections = 0; connections < 2; connections++)
+    expect((await events.next()).value).toMatchObject({ event: 'CONNECTED' });
+  await events.return();
+  expect(gateway.seen[1]).toMatchObject({
+    url: '/api/v1/conversation/stream/a?after=7',
+    headers: { authorization: 'Bearer token-2' },
+  });
+});
+
 it('bundles for a browser, with no package but the stream parser', async () => {
   const options = { bundle: true, write: false, metafile: true };
   const { metafile } = await build({

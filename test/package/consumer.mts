@@ -19,7 +19,7 @@ await assert.rejects(startWorker({ env }), /turnkeep migrate/);
 await migrate({ env });
 assert.equal((await applyPacks({ packs: ['pack'], env })).version, 1);
 
-for (const round of ['first', 'second']) {
+for (const round of ['1', '2']) {
   const worker = await startWorker({ packs: ['pack'], env });
   const gateway = await startGateway({ env });
   const direct = await connectClient({ env });
@@ -30,10 +30,14 @@ for (const round of ['first', 'second']) {
   const { payload } = await client.send({ conversationId: round, message: 'lamps' });
   assert.equal(payload.value, 'We have 12.');
 
-  // The pack's EffectError keeps its code only if it is the worker's own class.
-  await client.send({ conversationId: round, message: 'Is it in stock?' });
-  await client.send({ conversationId: round, message: 'chairs' });
-  assert.match(JSON.stringify(await direct.client.audit(round)), /NO_SUCH_ITEM/);
+  // The pack's EffectError stops the retries only if it is the worker's own class.
+  const { conversationId } = await client.send({ message: 'Is it in stock?' });
+  await client.send({ conversationId, message: 'chairs' });
+  const { content } = await direct.client.audit(conversationId);
+  assert.match(
+    content.find(({ stage }) => stage === 'MCP_TOOL_ERROR')!.payloadJson,
+    new RegExp(`Miss ${round}\\.`),
+  );
 
   await Promise.all([direct.stop(), gateway.stop(), worker.stop()]);
   await worker.ended;

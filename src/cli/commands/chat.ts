@@ -1,14 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { createInterface } from 'node:readline';
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Answer, TurnReply } from '../../client/answers.ts';
-import type { MessageRequest } from '../../client/message-request.ts';
+import { TurnkeepClient } from '../../client/http/turnkeep-client.ts';
 import { folderOwner } from '../data-folder.ts';
-import { callGateway, GatewayUnavailable } from '../gateway-call.ts';
+import { callGateway } from '../gateway-call.ts';
 import { followProgress } from '../progress-stream.ts';
 import { dataFolder, gatewaySettings } from '../settings.ts';
 
-const RESENDS = 30;
+/** About half a minute, which outlasts a gateway's restart. */
+const RESENDS = 10;
 
 export interface ChatOptions {
   url?: string;
@@ -27,8 +26,8 @@ export async function chat(options: ChatOptions, env: NodeJS.ProcessEnv): Promis
   console.log(`Conversation ${conversationId}. Type /reset to start over, and /quit or Ctrl-D to leave.`);
 
   let lastShown: number | undefined;
-  const stream = `${url}/api/v1/conversation/stream/${encodeURIComponent(conversationId)}`;
-  const stopProgress = await followProgress(stream, key, {
+  const client = new TurnkeepClient({ url, token: key, retries: RESENDS });
+  const stopProgress = await followProgress(client, conversationId, {
     progress(text, turn) {
       // The reply comes by another connection, and can overtake its own progress.
       if (turn > (lastShown ?? 0)) console.log(`  ${text}`);
@@ -56,12 +55,10 @@ export async function chat(options: ChatOptions, env: NodeJS.ProcessEnv): Promis
       if (text) {
         const content = text === '/reset' ? { message: '', reset: true } : { message: text };
         const inReplyTo = isTTY ? typedAfter : lastShown;
-        const reply = await send(url, key, {
-          conversationId,
-          messageId: randomUUID(),
-          inReplyTo,
-          ...content,
-        });
+        const reply = await client.send(
+          { conversationId, inReplyTo, ...content },
+          { onPending: ({ payload }) => console.log(payload.value) },
+        );
         lastShown = reply.turn;
         const label = [reply.intent, reply.state, reply.errorCode].filter(Boolean).join(' ');
         console.log(`${reply.payload.value}\n  [${label}]`);
@@ -70,18 +67,5 @@ export async function chat(options: ChatOptions, env: NodeJS.ProcessEnv): Promis
     }
   } finally {
     stopProgress();
-  }
-}
-
-/** The message id stays the same, so sending again is how to wait, and is safe across a gateway's restart. */
-async function send(url: string, key: string | undefined, request: MessageRequest): Promise<TurnReply> {
-  for (let failures = 0; ; await sleep(1000)) {
-    try {
-      const answer = await callGateway<Answer>(`${url}/api/v1/conversation/message`, key, request);
-      if (!('pending' in answer)) return answer;
-      console.log(answer.payload.value);
-    } catch (error) {
-      if (!(error instanceof GatewayUnavailable) || ++failures > RESENDS) throw error;
-    }
   }
 }

@@ -20,6 +20,7 @@ export async function dev(packs: string[], env: NodeJS.ProcessEnv, defer: Defer)
   defer(await lockDataFolder(folder));
   await requireFreePort(settings.host, settings.port, 'PORT');
   const server = env.TEMPORAL_ADDRESS ? undefined : await launchTemporal(folder, env, defer);
+  settings.temporalUi = server?.uiOrigins;
 
   // Loaded only now, so that Temporal's server starts in the meantime.
   const { startDevStack } = await import('../dev-stack.ts');

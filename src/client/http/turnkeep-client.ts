@@ -1,5 +1,5 @@
 import { EventSourceParserStream, type EventSourceMessage } from 'eventsource-parser/stream';
-import type { Answer, TurnReply } from '../answers.ts';
+import type { Answer, PendingReply, TurnReply } from '../answers.ts';
 import type { FeedbackReceipt, FeedbackRequest } from '../feedback.ts';
 import type { MessageRequest } from '../message-request.ts';
 import type { PageQuery } from '../paging.ts';
@@ -14,16 +14,22 @@ export interface CallOptions {
   signal?: AbortSignal;
 }
 
+export interface SendOptions extends CallOptions {
+  /** Called each time the gateway says that the turn still runs, with a text fit to show. */
+  onPending?(this: void, answer: PendingReply): void;
+}
+
 /** A gateway's conversation routes. A refusal is thrown as `TurnkeepError`. */
 export class TurnkeepClient {
   constructor(private readonly options: ClientOptions) {}
 
   /** Sends the message and waits for its reply, however long that takes. Resends carry the same ids. */
-  async send(message: MessageRequest, { signal }: CallOptions = {}): Promise<TurnReply> {
+  async send(message: MessageRequest, { signal, onPending }: SendOptions = {}): Promise<TurnReply> {
     const body = withIds(message);
     for (;;) {
       const answer = await this.persist<Answer>({ path: 'message', body, signal });
       if (!('pending' in answer)) return answer;
+      onPending?.(answer);
       await pause(ASK_AGAIN_MS, signal);
     }
   }
@@ -80,6 +86,8 @@ export class TurnkeepClient {
         // A broken connection ends the stream as a stopping gateway does.
         for (let next; (next = await events.read().catch(() => undefined))?.value;) {
           const { id, event = 'message', data } = next.value;
+          // EXPIRED has no id, and ends the stream. The next connection asks for a fresh token.
+          if (id === undefined) continue;
           after = Number(id);
           yield { id: after, event, data: JSON.parse(data) as StreamEvent['data'] };
         }
