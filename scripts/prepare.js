@@ -12,6 +12,6 @@ const forCheckout =
   realpathSync(project) === process.cwd();
 
 if (!forCheckout) {
-  const { status } = spawnSync('npm run --silent build', { shell: true, stdio: 'inherit' });
+  const { status } = spawnSync('npm run --silent build', { shell: true, stdio: ['ignore', 2, 2] });
   process.exit(status ?? 1);
 }
