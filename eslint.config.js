@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
@@ -53,7 +54,9 @@ const PACKAGES = {
 const boundaries = Object.entries(MAY_IMPORT).map(([folder, listed]) => {
   // Whatever may do I/O may report on it.
   const allowed = PACKAGES[folder] ? listed : [...listed, 'telemetry'];
-  const others = Object.keys(MAY_IMPORT).filter((other) => other !== folder && !allowed.includes(other));
+  // By a relative path alone, a folder's own subfolder cannot be told from a neighbour of the same name.
+  const isOwn = (other) => other === folder || existsSync(new URL(`src/${folder}/${other}`, import.meta.url));
+  const others = Object.keys(MAY_IMPORT).filter((other) => !isOwn(other) && !allowed.includes(other));
   const patterns = [
     {
       regex: `^(\\.\\./)+(${others.join('|')})/`,
@@ -81,9 +84,12 @@ export default defineConfig(
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }],
     },
   },
-  { files: ['**/*.js'], languageOptions: { globals: { console: 'readonly', process: 'readonly' } } },
   {
-    files: ['src/**', 'seeds/**/*.ts', 'examples/**/*.ts', 'worker.ts'],
+    files: ['**/*.js'],
+    languageOptions: { globals: { console: 'readonly', process: 'readonly', URL: 'readonly' } },
+  },
+  {
+    files: ['src/**/*.ts', 'seeds/**/*.ts', 'examples/**/*.ts', 'worker.ts'],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/await-thenable': 'error',
