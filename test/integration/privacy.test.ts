@@ -2,6 +2,8 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { http } from '../support/conversation.ts';
+import { freePort } from '../support/free-port.ts';
 import { serve } from '../support/http-server.ts';
 import { writePack } from '../support/in-memory.ts';
 import { startScriptedModel } from '../support/scripted-model.ts';
@@ -175,7 +177,7 @@ flows:
     match: check
     steps:
       - { collect: passportId, sensitive: true, validate: registry, ask: Which passport? }
-      - { call: job, http: api GET /jobs, await: { seconds: 1, waiting: Wait., late: 'No news of {{passportId}}.' } }
+      - { call: job, http: api GET /jobs, args: { to: callback_url }, await: { seconds: 1, waiting: Wait., late: 'No news of {{passportId}}.' } }
       - say: Done.`,
     'extensions.ts': `export default { tasks: { registry: { safety: 'read', async run({ args }, { progress }) {
       progress('Looking up ' + args.value);
@@ -194,4 +196,16 @@ flows:
   expect(stream.named('VERBOSE').map((event) => event.data.verbose.text)).toEqual(['Looking up [private]']);
   expect(JSON.stringify(stream.events)).not.toContain('9174552');
   expect(JSON.stringify(await chat.history())).toContain('No news of XK9174552.');
+});
+
+it('erases nothing while Temporal is out of reach, and says so', async () => {
+  const chat = stack.conversation();
+  await chat.say('shop');
+  const cutOff = await stack.addGateway({ address: `127.0.0.1:${await freePort()}` });
+  const erase = (url) => http(`${url}/api/v1/admin/conversations/${chat.id}/erase`, {});
+
+  expect(await erase(cutOff)).toMatchObject({ status: 503, body: { errorCode: 'UNAVAILABLE' } });
+  expect(await tablesHolding(chat.id)).toContain('ce_inbox');
+  expect((await erase(stack.url)).body).toMatchObject({ found: true, runs: 1 });
+  expect(await tablesHolding(chat.id)).toEqual(['ce_admin_action']);
 });
