@@ -29,13 +29,14 @@ describe.skipIf(!hasDatabaseServer)('private data', () => {
     const stream = await chat.listen({ authorization: 'Bearer admin-key' });
     const workflow = on.temporal.workflow;
     const start = { workflowId: chat.id, taskQueue: on.env.TURNKEEP_TASK_QUEUE, args: [{ turnsPerRun: 2 }] };
-    await workflow.start('conversation', start);
+    const { firstExecutionRunId } = await workflow.start('conversation', start);
     await chat.say(ENROLMENT[0]);
     await chat.say('erm 4929 1736 and then some');
     on.cards.fails = true;
     await chat.say(CARD);
     on.cards.fails = false;
     await chat.say('retry');
+    await until(async () => (await workflow.getHandle(chat.id).describe()).runId !== firstExecutionRunId);
     await workflow.getHandle(chat.id).terminate();
     let reply;
     for (const text of ENROLMENT.slice(2)) reply = await chat.say(text);
