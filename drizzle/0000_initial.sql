@@ -60,6 +60,7 @@ CREATE TABLE "ce_intent" (
 	"priority" integer DEFAULT 100 NOT NULL,
 	"enabled" boolean DEFAULT true NOT NULL,
 	"display_name" text,
+	"starter" text,
 	"llm_hint" text,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
@@ -379,6 +380,7 @@ CREATE INDEX "ce_outbox_owed" ON "ce_outbox" USING btree ("conversation_id","tur
 CREATE INDEX "ce_audit_conversation" ON "ce_audit" USING btree ("conversation_id","audit_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "ce_audit_event_key" ON "ce_audit" USING btree ("conversation_id","event_key") WHERE event_key is not null;--> statement-breakpoint
 CREATE INDEX "ce_conversation_wake" ON "ce_conversation" USING btree ("wake_at") WHERE wake_at is not null;--> statement-breakpoint
+CREATE INDEX "ce_conversation_activity" ON "ce_conversation" USING btree ("updated_at","conversation_id");--> statement-breakpoint
 CREATE INDEX "ce_conversation_attention" ON "ce_conversation" USING btree ("conversation_id") WHERE attention is not null;--> statement-breakpoint
 CREATE UNIQUE INDEX "ce_conversation_history_turn" ON "ce_conversation_history" USING btree ("conversation_id","turn");--> statement-breakpoint
 CREATE UNIQUE INDEX "ce_effect_one_unsettled" ON "ce_effect" USING btree ("conversation_id","tool") WHERE status in ('started', 'unknown');--> statement-breakpoint

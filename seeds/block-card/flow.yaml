@@ -4,6 +4,7 @@ flows:
   BLOCK_CARD:
     description: Block a lost or stolen card
     title: blocking a card
+    starter: I lost my card
     match:
       - \b(lost|stolen|block|freeze)\b.*\b(card|visa|mastercard)\b
       - \b(card|visa|mastercard)\b.*\b(lost|stolen)\b

@@ -4,6 +4,7 @@ flows:
   CARD_LIMIT:
     description: Change a card's spending limit
     title: changing a card limit
+    starter: I want to raise my card limit
     match: \b(raise|increase|lower|change)\b.*\b(card|credit|spending) limit\b
     priority: 40
     steps:

@@ -1,6 +1,7 @@
 ce_intent:
   - intent_code: CONNECTION_TRANSFER
     display_name: moving a connection
+    starter: I want to move my electricity connection
     description: Move an electricity connection to another city
 
 ce_intent_classifier:

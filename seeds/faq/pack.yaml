@@ -1,6 +1,7 @@
 ce_intent:
   - intent_code: FAQ
     display_name: general questions
+    starter: What are your opening hours?
     description: Answer a general question from the FAQ
     priority: 10
 

@@ -4,6 +4,7 @@ connections:
 ce_intent:
   - intent_code: DATABASE_QUERY
     display_name: stock levels
+    starter: How many running shoes are left in warehouse B?
     description: Look up how many units of an item a warehouse has
 
 ce_intent_classifier:

@@ -3,6 +3,7 @@ ce_intent:
     description: A greeting and nothing more
   - intent_code: LOAN_APPLICATION
     display_name: applying for a loan
+    starter: I need a loan for my customer
     description: Apply for a loan
 
 ce_intent_classifier:

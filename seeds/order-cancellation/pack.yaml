@@ -1,6 +1,7 @@
 ce_intent:
   - intent_code: CANCEL_ORDER
     display_name: cancelling an order
+    starter: I want to cancel my order
     description: Cancel an order
 
 ce_intent_classifier:

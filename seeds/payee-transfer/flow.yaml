@@ -4,6 +4,7 @@ flows:
   PAYEE_TRANSFER:
     description: Send money to a saved payee
     title: sending money
+    starter: I want to send money
     match:
       - \b(send|transfer|pay|wire)\b.*(\d|\b(money|payee|hundred|thousand)\b)
       - ^pay\b|\bmake a (payment|transfer)\b

@@ -4,6 +4,7 @@ flows:
   RESCHEDULE:
     description: Move an appointment to another time
     title: moving an appointment
+    starter: I need to reschedule
     match: \breschedul|\b(move|change|postpone)\b.*\bappointment\b
     steps:
       - collect: customerId

@@ -5,6 +5,7 @@ convengine:
 ce_intent:
   - intent_code: SUPPORT_DIAGNOSTIC
     display_name: router trouble
+    starter: My router is acting up
     description: Troubleshoot a router, or recall advice that was given earlier
 
 ce_intent_classifier:

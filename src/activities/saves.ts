@@ -10,7 +10,7 @@ import type { EffectRef } from '../workflows/messages.ts';
 import type { Services } from './services.ts';
 
 /** Temporal allows a summary 400 bytes. */
-const SUMMARY_CHARACTERS = 100;
+const SUMMARY_CHARACTERS = 90;
 
 export type Saved =
   | { kind: 'suspended'; effects: EffectRef[] }

@@ -17,6 +17,8 @@ export interface Services {
   webhook?: Webhook;
   /** Called after each commit, where there is a webhook. */
   replied?(conversationId: string): void;
+  /** Whether the namespace has our search attributes. */
+  searchable(): boolean;
   log: Logger;
   /** Tells the worker that an attempt may take this long, so that it does not stop sooner. */
   allow(ms: number): void;

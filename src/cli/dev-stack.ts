@@ -11,6 +11,7 @@ import { drafterFromEnv } from './drafter.ts';
 import type { EmbeddedTemporal } from './embedded-temporal.ts';
 import type { Defer } from './lifetime.ts';
 import { createLog } from './log.ts';
+import { registerAttributes } from './register-attributes.ts';
 import { publicUrl } from './settings.ts';
 import { installTemporalRuntime } from './temporal-runtime.ts';
 
@@ -44,6 +45,7 @@ export async function startDevStack(
   await server?.ready;
   const temporal = temporalSettings(env);
   if (server) temporal.connection = { address: server.address };
+  await registerAttributes(temporal);
   installTemporalRuntime(log);
   // The worker needs the gateway's address. The gateway still stops first, so that it accepts nothing more.
   const gateway = await startGateway(

@@ -1,6 +1,3 @@
-/** The gateway could not be reached, or could not reach its database. The same call may work later. */
-export class GatewayUnavailable extends Error {}
-
 /** A POST of `body`, or a GET without one. A refusal is thrown with the gateway's own message. */
 export async function callGateway<T>(
   url: string,
@@ -18,11 +15,11 @@ export async function callGateway<T>(
     body: JSON.stringify(body),
   }).catch((cause: unknown) => {
     const message = `No gateway answers at ${new URL(url).origin}. Start one with "turnkeep dev".`;
-    throw new GatewayUnavailable(message, { cause });
+    throw new Error(message, { cause });
   });
   const answer = (await response.json().catch(() => undefined)) as (T & { message?: string }) | undefined;
   if (response.ok && answer) return answer;
   const message =
     answer?.message ?? `${url} answered ${response.status}, and not as a Turnkeep gateway does.`;
-  throw response.status === 503 ? new GatewayUnavailable(message) : new Error(message);
+  throw new Error(message);
 }

@@ -15,6 +15,7 @@ export function gatewaySettings(env: Env): GatewaySettings {
     },
     origins: list(env, 'TURNKEEP_CORS_ORIGINS').map(origin),
     hosts: list(env, 'TURNKEEP_ALLOWED_HOSTS').map(hostName),
+    temporalUiUrl: baseUrl(env, 'TURNKEEP_TEMPORAL_UI_URL'),
     rateLimits: {
       user: perMinute(env, 'TURNKEEP_RATE_LIMIT_USER'),
       key: perMinute(env, 'TURNKEEP_RATE_LIMIT_KEY'),
@@ -25,14 +26,16 @@ export function gatewaySettings(env: Env): GatewaySettings {
 
 /** Where tools that answer later can reach a gateway. It may have a path, as behind a proxy. */
 export function publicUrl(env: Env): string | undefined {
-  const text = env.TURNKEEP_PUBLIC_URL?.trim();
+  return baseUrl(env, 'TURNKEEP_PUBLIC_URL');
+}
+
+function baseUrl(env: Env, name: string): string | undefined {
+  const text = env[name]?.trim();
   if (!text) return undefined;
   const url = URL.parse(text);
   if (url && /^https?:$/.test(url.protocol) && url.href === url.origin + url.pathname)
     return url.href.replace(/\/+$/, '');
-  throw new Error(
-    'TURNKEEP_PUBLIC_URL must be an http or https URL, with no credentials, query or fragment.',
-  );
+  throw new Error(`${name} must be an http or https URL, with no credentials, query or fragment.`);
 }
 
 export function dataFolder(env: Env): string {

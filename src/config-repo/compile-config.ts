@@ -111,6 +111,7 @@ function compileIntents(compiler: Compiler): Config['intents'] {
     return {
       code: row.intent_code,
       displayName: row.display_name,
+      starter: row.starter?.trim() || null,
       description: row.description,
       hint: row.llm_hint,
     };

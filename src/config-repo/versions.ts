@@ -32,6 +32,11 @@ export async function listVersions({ db }: Pick<Database, 'db'>): Promise<Versio
   return stored.map(({ at, ...entry }) => ({ ...entry, createdAt: at.toISOString() }));
 }
 
+export async function activeVersion({ db }: Pick<Database, 'db'>): Promise<number | null> {
+  const [active] = await db.select({ version: ceConfigActive.version }).from(ceConfigActive);
+  return active?.version ?? null;
+}
+
 export async function storedVersion(
   { db }: Pick<Database, 'db'>,
   wanted: number | 'active',

@@ -54,6 +54,8 @@ export interface Intent {
   code: string;
   /** An intent that has one is listed when the user is told what they can do. */
   displayName: string | null;
+  /** A message that begins it, for the console's playground. */
+  starter: string | null;
   description: string;
   hint: string | null;
 }

@@ -6,6 +6,7 @@ import { connect, connectMigrated } from '../cli/databases.ts';
 import { hosted, type Stoppable } from '../cli/hosted.ts';
 import { createLog } from '../cli/log.ts';
 import { recorded } from '../cli/recorded.ts';
+import { registerAttributesAt } from '../cli/register-attributes.ts';
 import { required } from '../cli/settings.ts';
 import { ConversationClient } from '../client/conversation-client.ts';
 import { temporalSettings } from '../client/temporal.ts';
@@ -65,6 +66,7 @@ export async function migrate({ env = process.env }: Settings = {}): Promise<num
     count: await migrateDatabase(await connect(required(env, 'DATABASE_URL'), defer)),
   }));
   await stop();
+  await registerAttributesAt(env);
   return count;
 }
 

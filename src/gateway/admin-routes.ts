@@ -7,7 +7,15 @@ import { listVersions, NoSuchVersion, storedVersion } from '../config-repo/versi
 import type { Database } from '../store/database.ts';
 import { actionRoutes } from './action-routes.ts';
 import { noteAction, publishDetail } from './admin-record.ts';
-import { cacheAnalysis, configRefusal, published, versionList, versionNumber } from './admin-shapes.ts';
+import {
+  cacheAnalysis,
+  configRefusal,
+  published,
+  versionInQuery,
+  versionList,
+  versionNumber,
+} from './admin-shapes.ts';
+import { configViewRoutes, type ViewOptions } from './config-view-routes.ts';
 import { refusals, sendError } from './errors.ts';
 
 const MAX_CONFIG_BYTES = 32 * 1024 * 1024;
@@ -16,7 +24,7 @@ const config = { access: 'admin' } as const;
 const configRefusals = { 422: configRefusal, ...refusals };
 
 // The compiler is large and most gateways never use it, so each route imports it when it is called.
-export const adminRoutes: FastifyPluginCallbackZod<{ database: Database }> = (app, { database }, done) => {
+export const adminRoutes: FastifyPluginCallbackZod<ViewOptions> = (app, { database, workflowUrl }, done) => {
   app.setErrorHandler<Parameters<typeof sendError>[0]>((error, request, reply) => {
     if (error instanceof NoSuchVersion)
       return void reply.code(404).send({ errorCode: 'NOT_FOUND', message: error.message });
@@ -59,7 +67,7 @@ export const adminRoutes: FastifyPluginCallbackZod<{ database: Database }> = (ap
       config,
       schema: {
         summary: "A version's rows; by default, the active one's",
-        querystring: z.object({ version: z.coerce.number().pipe(versionNumber).optional() }),
+        querystring: z.object({ version: versionInQuery.optional() }),
         response: { 200: z.object({ version: z.int(), rows: z.unknown() }), ...refusals },
       },
     },
@@ -96,6 +104,7 @@ export const adminRoutes: FastifyPluginCallbackZod<{ database: Database }> = (ap
 
   void app.register(actionRoutes, { database });
   void app.register(refreshRoute, { database });
+  void app.register(configViewRoutes, { database, workflowUrl });
   done();
 };
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { errorBody } from './errors.ts';
 
-const finding = z.object({
+export const finding = z.object({
   severity: z.enum(['error', 'warning']),
   code: z.string(),
   table: z.string().nullable(),
@@ -20,6 +20,8 @@ export const versionNumber = z
   .int()
   .min(1)
   .max(2 ** 31 - 1);
+
+export const versionInQuery = z.coerce.number().pipe(versionNumber);
 
 export const versionList = z.object({
   versions: z.array(

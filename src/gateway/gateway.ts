@@ -12,6 +12,8 @@ import type { Monitored } from '../telemetry/monitor.ts';
 import { MAX_BODY_BYTES } from '../workflows/messages.ts';
 import { guardRoutes, requireSafeHost, type Access } from './access.ts';
 import { adminRoutes } from './admin-routes.ts';
+import { browseRoutes } from './browse-routes.ts';
+import { consoleFiles } from './console-files.ts';
 import { conversationRoutes } from './conversation-routes.ts';
 import { allowOrigins, shareUnrouted } from './cors.ts';
 import { deliveryRoutes } from './delivery-routes.ts';
@@ -35,6 +37,8 @@ export interface GatewaySettings extends Access, DrainSettings {
   port: number;
   /** The pause between a stream's heartbeats. Default: 15 s. */
   heartbeatMs?: number;
+  /** Temporal's Web UI, for the console's links. */
+  temporalUiUrl?: string;
 }
 
 export interface RunningGateway extends Monitored {
@@ -108,8 +112,14 @@ function createGateway(
 
   serveOpenApi(app);
   void app.register(healthRoutes, { client, drain });
+  void app.register(consoleFiles, { keys: settings.keys });
   void app.register(metricsRoute, { database });
-  void app.register(adminRoutes, { database, prefix: '/api/v1' });
+  const { temporalUiUrl } = settings;
+  const workflowUrl = temporalUiUrl
+    ? `${temporalUiUrl}/namespaces/${encodeURIComponent(temporal.namespace)}/workflows/`
+    : null;
+  void app.register(adminRoutes, { database, workflowUrl, prefix: '/api/v1' });
+  void app.register(browseRoutes, { database, prefix: '/api/v1' });
   void app.register(replayRoutes, { database, prefix: '/api/v1' });
   void app.register(outcomeRoutes, { client, prefix: '/api/v1' });
   void app.register(deliveryRoutes, { database, prefix: '/api/v1' });

@@ -5,6 +5,7 @@ import type { Logger } from 'pino';
 import { customer } from '../client/message-request.ts';
 import { Refusal } from '../client/refusal.ts';
 import type { Caller } from '../engine/turn-contract.ts';
+import { faultOf } from '../telemetry/faults.ts';
 import { isLoopback } from './local-callers.ts';
 
 export interface JwtSettings {
@@ -108,7 +109,7 @@ function publishedKeys(url: URL, log: Logger): JWTVerifyGetKey {
         throw error;
       if (Date.now() - warnedAt > REFETCH_AFTER_MS) {
         warnedAt = Date.now();
-        log.warn({ err: error }, 'The keys at TURNKEEP_JWKS_URL could not be read');
+        log.warn({ fault: faultOf(error) }, 'The keys at TURNKEEP_JWKS_URL could not be read');
       }
       throw new Refusal(
         'UNAVAILABLE',

@@ -78,6 +78,10 @@ export type Reader = <Name extends keyof Reads>(
   input: Parameters<Reads[Name]['run']>[1],
 ) => Promise<Awaited<ReturnType<Reads[Name]['run']>>>;
 
+export function readerOf(database: Database): Reader {
+  return (name, input) => (READS[name] as Read<unknown, unknown>).run(database, input) as Promise<never>;
+}
+
 /** The turns of each conversation in order, with one page in memory at a time. */
 export async function* turnsOf(reader: Reader, conversations: string[]): AsyncGenerator<RecordedTurn> {
   let [from, afterTurn] = [0, 0];

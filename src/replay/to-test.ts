@@ -1,4 +1,5 @@
 /** A stored conversation as a conversation test, which expects what was said and scripts what was answered. */
+import { Refusal } from '../client/refusal.ts';
 import type { EffectRequest, Outcome } from '../engine/effects.ts';
 import { MASK } from '../engine/mask.ts';
 import type { Answer, ConversationTest, Scripts, TestTurn, TextMatch } from '../pack-tests/test-shape.ts';
@@ -22,7 +23,8 @@ const CALLBACK_ADDRESS = /https?:[^\s"]*?callback[^\s"]*?\[secret\]/;
 export function testOf(all: RecordedTurn[]): SavedTest {
   const stop = all.find(obstacleIn);
   const turns = stop ? all.slice(0, all.indexOf(stop)) : all;
-  if (turns.length === 0) throw new Error(`No test can be made from turn 1: ${obstacleIn(stop!)}.`);
+  if (turns.length === 0)
+    throw new Refusal('INVALID_REQUEST', `No test can be made from turn 1: ${obstacleIn(stop!)}.`);
   const incomplete = turns.filter((turn) => turn.incomplete).map(({ number }) => number);
   const digests = new Map(
     all.flatMap(({ pin: { digest } }) => (digest ? [[digest.through, digest.text]] : [])),
@@ -31,7 +33,7 @@ export function testOf(all: RecordedTurn[]): SavedTest {
   let now = 0;
   const written = turns.map((turn, index): TestTurn => {
     now = Math.max(now, turn.pin.now);
-    const input = inputOf(turn, turns.slice(index), writes);
+    const input = inputOf(turn, () => turns.slice(index), writes);
     const made = callsMade(turn, writes);
     const digest = digests.get(turn.number);
     const model = {
@@ -63,7 +65,11 @@ export function testOf(all: RecordedTurn[]): SavedTest {
   };
 }
 
-function inputOf(turn: RecordedTurn, onward: RecordedTurn[], writes: Map<string, Outcome['kind']>): TestTurn {
+function inputOf(
+  turn: RecordedTurn,
+  onward: () => RecordedTurn[],
+  writes: Map<string, Outcome['kind']>,
+): TestTurn {
   const { text, event, choiceId, reset, locale, timeZone, caller } = turn.content;
   if (event?.kind === 'timer') return {};
   if (event?.kind === 'callback') return { callback: { wait: event.wait, result: event.result } };
@@ -76,7 +82,7 @@ function inputOf(turn: RecordedTurn, onward: RecordedTurn[], writes: Map<string,
     const { tool, outcome, writeKey } = event;
     writes.set(writeKey, outcome);
     // The operator's result shows in the first turn that asks for the write again.
-    const [result] = onward
+    const [result] = onward()
       .flatMap(({ journal }) => Object.values(journal.entries))
       .flatMap(({ request, outcome: got }) =>
         keyOf(request) === writeKey && got?.kind === 'succeeded' ? [got.result] : [],

@@ -31,6 +31,7 @@ export const ceIntent = pgTable('ce_intent', {
   priority: priority(100),
   enabled: enabled(),
   display_name: text(),
+  starter: text(),
   llm_hint: text(),
   created_at: createdAt(),
 });

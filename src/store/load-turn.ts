@@ -47,14 +47,14 @@ export interface Loaded {
   nonce: string;
   revision: number;
   turn: number;
-  intent: string;
-  stateCode: string;
   state: ConversationState | null;
   digest: Digest | null;
   wakeAt: number | null;
   /** By the database's clock. */
   wakeDue: boolean | null;
   activeVersion: number | null;
+  /** A write has no answer. */
+  unsettled: boolean;
   lastReply: Reply | null;
   /** The oldest unanswered message. */
   open: OpenTurn | null;
@@ -63,10 +63,10 @@ export interface Loaded {
 }
 
 const LOAD = `
-  select c.conversation_id as "conversationId", nonce, revision, c.turn, intent_code as intent,
-    state_code as "stateCode", state_json as state, digest,
+  select c.conversation_id as "conversationId", nonce, revision, c.turn, state_json as state, digest,
     ${WAKE_AT_MS} as "wakeAt", wake_at <= now() as "wakeDue",
     (select version from ce_config_active) as "activeVersion",
+    exists (select from ce_effect where conversation_id = $1 and status in ('started', 'unknown')) as unsettled,
     (select reply from ce_inbox where conversation_id = $1 and turn = c.spoken_turn) as "lastReply",
     (select json_build_object('messageId', message_id, 'number', turn, 'seenTurn', seen_turn,
         'content', message, 'inputParams', input_params, 'pin', pin, 'journal', journal, 'timings', timings,

@@ -71,6 +71,7 @@ export const ceConversation = pgTable(
     index('ce_conversation_wake')
       .on(table.wake_at)
       .where(sql`wake_at is not null`),
+    index('ce_conversation_activity').on(table.updated_at, table.conversation_id),
     index('ce_conversation_attention')
       .on(table.conversation_id)
       .where(sql`attention is not null`),

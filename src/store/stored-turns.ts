@@ -47,7 +47,7 @@ export function storedTurns(
 /** Those that have an answered turn, the most recently answered first. */
 export async function latestConversations(database: Database, limit: number): Promise<string[]> {
   const rows = await database.query<{ id: string }>(
-    `select conversation_id as id from ce_conversation where turn > 0 order by updated_at desc, id limit $1`,
+    `select conversation_id as id from ce_conversation where turn > 0 order by updated_at desc, id desc limit $1`,
     [limit],
   );
   return rows.map(({ id }) => id);

@@ -26,7 +26,7 @@ export interface Settlement {
 }
 
 /** A claim whose lease is over belongs to a worker that died. */
-const UNKNOWN = `(status = 'unknown' or (status = 'started' and lease_until <= now()))`;
+export const UNKNOWN_WRITE = `(status = 'unknown' or (status = 'started' and lease_until <= now()))`;
 
 /** The oldest first. */
 export function listUnknownWrites(
@@ -37,7 +37,7 @@ export function listUnknownWrites(
     `select conversation_id as "conversationId", write_key as "writeKey", tool, safety, args, turn, error,
        ${epochMs('created_at')} as "sentAt"
      from ce_effect
-     where status in ('started', 'unknown') and ${UNKNOWN} and ($1::text is null or conversation_id = $1)
+     where status in ('started', 'unknown') and ${UNKNOWN_WRITE} and ($1::text is null or conversation_id = $1)
      order by created_at limit $2`,
     [conversationId ?? null, limit],
   );
@@ -92,7 +92,7 @@ export async function runSettling(
 const BY_OPERATOR = settling({
   set: `status = $6, result = $7::json, error = $8::json, maybe_sent = false, claim_id = null,
     closed_turn = (select accepted from ce_conversation where conversation_id = $1 for no key update)`,
-  where: UNKNOWN,
+  where: UNKNOWN_WRITE,
   tells: 'true',
 });
 

@@ -5,6 +5,7 @@ import { startDeliveries } from '../channels/deliveries.ts';
 import type { TemporalSettings } from '../client/temporal.ts';
 import { ConfigCache } from '../config-repo/config-cache.ts';
 import { retentionActivities, scheduleRetention, type Retention } from '../privacy/retention.ts';
+import { watchAttributes } from './attribute-watch.ts';
 import { startSweeper } from './sweeper.ts';
 import { WorkerDrain } from './worker-drain.ts';
 import { workflowBundle } from './workflow-bundle.ts';
@@ -21,7 +22,7 @@ export interface RunningWorker {
   stop(): Promise<void>;
 }
 
-export type WorkerParts = Omit<Services, 'configs' | 'allow' | 'stopped' | 'replied'> & {
+export type WorkerParts = Omit<Services, 'configs' | 'allow' | 'stopped' | 'replied' | 'searchable'> & {
   retention?: Retention;
 };
 
@@ -35,9 +36,10 @@ export async function startWorker(temporal: TemporalSettings, parts: WorkerParts
   const retaining = { database, temporal, log, retention: parts.retention };
   await scheduleRetention(retaining).catch(after(() => connection.close()));
   const sweeper = await startSweeper(database, temporal, log).catch(after(() => connection.close()));
+  const attributes = await watchAttributes(temporal);
   const deliveries = webhook && startDeliveries(database, webhook, log);
   const release = async (): Promise<void> => {
-    await Promise.all([sweeper.stop(), deliveries?.stop()]);
+    await Promise.all([sweeper.stop(), attributes.stop(), deliveries?.stop()]);
     await connection.close();
   };
   const worker = await Worker.create({
@@ -50,6 +52,7 @@ export async function startWorker(temporal: TemporalSettings, parts: WorkerParts
       ...retentionActivities(retaining),
       ...createActivities({
         ...parts,
+        searchable: attributes.areUsable,
         replied: deliveries?.replied,
         configs: new ConfigCache(parts.database),
         allow: drain.allow,

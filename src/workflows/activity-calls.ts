@@ -17,15 +17,21 @@ const ACTIVITY = {
   afterwards: 'runAfterwards',
 } as const;
 
-const local = proxyLocalActivities<Activities>({
-  startToCloseTimeout: '10s',
-  retry: { maximumAttempts: 2, initialInterval: '100ms' },
+const advancing = (summary: string): Record<'local' | 'patient', Activities['advanceTurn']> => ({
+  local: proxyLocalActivities<Activities>({
+    summary,
+    startToCloseTimeout: '10s',
+    retry: { maximumAttempts: 2, initialInterval: '100ms' },
+  }).advanceTurn,
+  patient: proxyActivities<Activities>({
+    summary,
+    heartbeatTimeout: WATCHED.heartbeatTimeout,
+    startToCloseTimeout: '2 minutes',
+    retry: { initialInterval: '200ms', maximumInterval: '2s' },
+  }).advanceTurn,
 });
-const patient = proxyActivities<Activities>({
-  heartbeatTimeout: WATCHED.heartbeatTimeout,
-  startToCloseTimeout: '2 minutes',
-  retry: { initialInterval: '200ms', maximumInterval: '2s' },
-});
+
+const [TAKING, GOING_ON] = [advancing('take a turn'), advancing('go on with the turn')];
 
 /**
  * Local activities in a row share one workflow task, during which Temporal holds signals and queries back. At 100
@@ -38,12 +44,13 @@ const LOCAL_IN_A_ROW = 20;
  * an outage, as local retries would grow the history.
  */
 export async function advanceTurn(input: AdvanceInput, streak: number): Promise<Advance> {
-  if (streak % LOCAL_IN_A_ROW === 0) return await patient.advanceTurn(input);
+  const { local, patient } = input.reports.length > 0 ? GOING_ON : TAKING;
+  if (streak % LOCAL_IN_A_ROW === 0) return await patient(input);
   try {
-    return await local.advanceTurn(input);
+    return await local(input);
   } catch (error) {
     if (isCancellation(error)) throw error;
-    return await patient.advanceTurn(input);
+    return await patient(input);
   }
 }
 
@@ -53,7 +60,7 @@ export async function runEffect(conversationId: string, effect: EffectRef): Prom
   try {
     const outcome = await proxyActivities<Activities>({
       ...WATCHED,
-      summary,
+      summary: `${effect.kind === 'afterwards' ? 'after the reply:' : effect.kind} ${summary}`,
       // Temporal would refuse a policy below these, and so block the conversation.
       retry: {
         maximumAttempts: Math.max(retry.maxAttempts, 1),

@@ -9,6 +9,7 @@ import {
 } from '@temporalio/workflow';
 import { advanceTurn, runEffect } from './activity-calls.ts';
 import { Alarm } from './alarm.ts';
+import { updateAttributes, updateDetails } from './display.ts';
 import {
   STATUS,
   USER_TURN,
@@ -40,6 +41,9 @@ export async function conversation(options?: ConversationOptions): Promise<void>
     intent: 'UNKNOWN',
     state: 'UNKNOWN',
     turn: 0,
+    version: null,
+    awaiting: 'a message',
+    needsAttention: false,
     lastReply: null,
     inFlight: [],
     rejected: [],
@@ -62,7 +66,9 @@ export async function conversation(options?: ConversationOptions): Promise<void>
       Object.assign(status, advance.standing);
       status.rejected = [...status.rejected, ...advance.rejected].slice(-REJECTIONS_SHOWN);
       status.inFlight = 'effects' in advance ? advance.effects.map((effect) => effect.summary) : [];
+      updateDetails(status);
       if ('done' in advance) {
+        if (advance.searchable) updateAttributes(status);
         due ||= !advance.done;
         alarm.set(advance.wakeAt);
         // One that the end of this run cuts short is not missed: the next supersedes it.

@@ -9,6 +9,14 @@ export const STATUS = 'status';
 export const WORKFLOW_TASK_TIMEOUT = '5s';
 export const MAX_BODY_BYTES = 256 * 1024;
 
+/** The search attributes, by the field of `Standing` that each shows. */
+export const ATTRIBUTES = {
+  intent: { name: 'TurnkeepIntent', type: 'KEYWORD' },
+  state: { name: 'TurnkeepState', type: 'KEYWORD' },
+  version: { name: 'TurnkeepConfigVersion', type: 'INT' },
+  needsAttention: { name: 'TurnkeepNeedsAttention', type: 'BOOL' },
+} as const;
+
 export interface ConversationOptions {
   /** How long without a message before the workflow closes. Default: 7 days. */
   idleMs?: number;
@@ -57,13 +65,19 @@ export interface Standing {
   state: string;
   /** The last committed turn. */
   turn: number;
+  /** Of the configuration that its flow runs on. */
+  version: number | null;
+  /** In words that follow "waiting for". */
+  awaiting: string;
+  /** It waits for an approval, an operator or the settling of a write. */
+  needsAttention: boolean;
   lastReply: string | null;
 }
 
 export type Advance = { standing: Standing; rejected: RejectedSignal[] } & (
   | { effects: EffectRef[] }
-  /** `done` is false while more messages wait. Nothing waits for `afterwards`. */
-  | { done: boolean; wakeAt: number | null; afterwards?: EffectRef[] }
+  /** `done` is false while more messages wait. Nothing waits for `afterwards`. `searchable`: the namespace has the attributes. */
+  | { done: boolean; wakeAt: number | null; searchable: boolean; afterwards?: EffectRef[] }
 );
 
 export interface Status extends Standing {
@@ -77,7 +91,7 @@ export interface Status extends Standing {
 type EffectActivity = (call: EffectCall) => Promise<Outcome | null>;
 
 export interface Activities {
-  advanceTurn(input: AdvanceInput): Promise<Advance>;
+  advanceTurn: (input: AdvanceInput) => Promise<Advance>;
   callModel: EffectActivity;
   callTool: EffectActivity;
   runTask: EffectActivity;

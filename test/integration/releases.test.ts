@@ -56,7 +56,7 @@ describe.each(readdirSync(FOLDER))('the database of release %s', (release) => {
   it('takes the yes to an open confirmation', async () => {
     const chat = stack.conversation('confirming');
     // Left for longer than a day, the run first asks whether to go on.
-    if ((await chat.say('yes')).state !== 'COMPLETED') for (const _ of [1, 2]) await chat.say('yes');
+    if ((await chat.say('yes')).state !== 'COMPLETED') await chat.say('yes').then(() => chat.say('yes'));
     expect(stack.bank.applications.map(({ requestedAmount }) => requestedAmount)).toEqual([350_000, 350_000]);
   });
 

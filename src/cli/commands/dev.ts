@@ -21,6 +21,7 @@ export async function dev(packs: string[], env: NodeJS.ProcessEnv, defer: Defer)
   await requireFreePort(settings.host, settings.port, 'PORT');
   const server = env.TEMPORAL_ADDRESS ? undefined : await launchTemporal(folder, env, defer);
   settings.temporalUi = server?.uiOrigins;
+  settings.temporalUiUrl ??= server?.uiUrl;
 
   // Loaded only now, so that Temporal's server starts in the meantime.
   const { startDevStack } = await import('../dev-stack.ts');
@@ -33,6 +34,7 @@ export async function dev(packs: string[], env: NodeJS.ProcessEnv, defer: Defer)
 Turnkeep is ready. Ctrl-C stops it.
 
   API          ${url}/api/v1/conversation/message
+  Console      ${url}/console
   Temporal     ${server?.uiUrl ?? env.TEMPORAL_ADDRESS}
   Data         ${env.DATABASE_URL ? 'the database at DATABASE_URL' : folder}
   Model        ${env.TURNKEEP_MODEL || 'none (set TURNKEEP_MODEL to use one)'}

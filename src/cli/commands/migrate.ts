@@ -1,6 +1,7 @@
 import { migrate as migrateDatabase } from '../../store/migrate.ts';
 import { borrowEmbedded, connect } from '../databases.ts';
 import type { Defer } from '../lifetime.ts';
+import { registerAttributesAt } from '../register-attributes.ts';
 
 export async function migrate(env: NodeJS.ProcessEnv, defer: Defer): Promise<void> {
   if (!env.DATABASE_URL) {
@@ -13,4 +14,6 @@ export async function migrate(env: NodeJS.ProcessEnv, defer: Defer): Promise<voi
   console.log(
     count > 0 ? `The database is up to date. Migrations applied: ${count}.` : 'The database is up to date.',
   );
+  const added = await registerAttributesAt(env);
+  if (added.length > 0) console.log(`Registered in Temporal: ${added.join(', ')}.`);
 }

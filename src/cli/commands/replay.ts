@@ -1,22 +1,14 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { stringify } from 'yaml';
 import { conversationId } from '../../client/message-request.ts';
 import { compileConfig } from '../../config-repo/compile-config.ts';
 import { loadPacks } from '../../config-repo/load-packs.ts';
 import { TEST_FILE } from '../../config-repo/packs/pack-files.ts';
 import { parseRows } from '../../config-repo/parse-rows.ts';
-import {
-  MOST_CONVERSATIONS,
-  READS,
-  turnsOf,
-  type Read,
-  type Reader,
-  type RecordedTurn,
-} from '../../replay/reads.ts';
+import { MOST_CONVERSATIONS, readerOf, type Reader } from '../../replay/reads.ts';
 import { replayAll } from '../../replay/replay.ts';
 import { formatConversation, Summary } from '../../replay/report.ts';
-import { testOf } from '../../replay/to-test.ts';
+import { testFileOf } from '../../replay/test-file.ts';
 import { codeOf } from '../../tools/load-code.ts';
 import { administrator } from '../administer.ts';
 import type { Defer } from '../lifetime.ts';
@@ -80,21 +72,11 @@ async function save(id: string, file: string, env: NodeJS.ProcessEnv, defer: Def
   if (!TEST_FILE.test(file))
     throw new Error(`--save-test is "${file}", and must end in .test.yaml to be read as a test.`);
   if (existsSync(file)) throw new Error(`${file} exists already. Name a new file.`);
-  const reader = await openReader(env, defer);
-  const turns: RecordedTurn[] = [];
-  for await (const turn of turnsOf(reader, await reader('conversations', { ids: [id], last: 0 })))
-    turns.push(turn);
-  const { test, notes } = testOf(turns);
-  const text = stringify(
-    { tests: [test] },
-    { aliasDuplicateObjects: false, lineWidth: 0, compat: 'yaml-1.1' },
-  );
+  const { yaml, notes, written, turns } = await testFileOf(await openReader(env, defer), id);
   mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, notes.map((note) => `# ${note}\n`).join('') + text, { flag: 'wx' });
+  writeFileSync(file, yaml, { flag: 'wx' });
   const warning = "It holds the user's words and the tools' results: read it before you commit it.";
-  console.log(
-    [`Wrote ${test.turns.length} of ${turns.length} turns to ${file}. ${warning}`, ...notes].join('\n'),
-  );
+  console.log([`Wrote ${written} of ${turns} turns to ${file}. ${warning}`, ...notes].join('\n'));
 }
 
 async function openReader(env: NodeJS.ProcessEnv, defer: Defer): Promise<Reader> {
@@ -103,6 +85,6 @@ async function openReader(env: NodeJS.ProcessEnv, defer: Defer): Promise<Reader>
     run({
       path: `replay/${name}`,
       body,
-      direct: (database) => (READS[name] as Read<unknown, unknown>).run(database, body) as Promise<never>,
+      direct: (database) => readerOf(database)(name, body),
     });
 }

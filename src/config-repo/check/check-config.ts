@@ -1,9 +1,11 @@
+import type { Config } from '../../engine/config.ts';
 import { compileWith } from '../compile-config.ts';
 import { Compiler } from '../compile/compiler.ts';
 import type { Finding, Origins } from '../findings.ts';
 import type { ConfigRows } from '../tables.ts';
 import { checkClassifiers } from './classifiers.ts';
 import { checkContracts } from './contracts.ts';
+import type { StateGraph } from './graph/state-graph.ts';
 import { walkConfig } from './graph/walk-turns.ts';
 import { checkProvisions } from './provisions.ts';
 import { checkReachability } from './reachability.ts';
@@ -20,16 +22,27 @@ export interface CheckOptions {
   code?: WhatPacksProvide;
 }
 
-/** Errors come first. */
-export function checkRows(rows: ConfigRows, { origins = {}, code }: CheckOptions = {}): Finding[] {
+export interface Reviewed {
+  config: Config;
+  /** Absent where a row did not compile. */
+  graph: StateGraph | undefined;
+  /** Errors come first. */
+  findings: Finding[];
+}
+
+export function checkRows(rows: ConfigRows, options?: CheckOptions): Finding[] {
+  return reviewRows(rows, options).findings;
+}
+
+export function reviewRows(rows: ConfigRows, { origins = {}, code }: CheckOptions = {}): Reviewed {
   const compiler = new Compiler(rows, origins);
   const review = new Review(compiler, compileWith(compiler, 0), code);
   const isWhole = compiler.findings.every(({ severity }) => severity !== 'error');
   checkClassifiers(review);
   checkProvisions(review);
   // A row that did not compile leaves a gap, which the other checks would report a second time.
-  if (isWhole) {
-    const walk = walkConfig(review.config, code?.extensions.tasks);
+  const walk = isWhole ? walkConfig(review.config, code?.extensions.tasks) : undefined;
+  if (walk) {
     for (const { code: kind, row, message, certain } of walk.graph.mishaps.values())
       review.report(kind, row, message, certain);
     checkResponses(review, walk);
@@ -38,5 +51,6 @@ export function checkRows(rows: ConfigRows, { origins = {}, code }: CheckOptions
     checkVariables(review, walk);
     checkReachability(review, walk);
   }
-  return compiler.findings.toSorted((a, b) => a.severity.localeCompare(b.severity));
+  const findings = compiler.findings.toSorted((a, b) => a.severity.localeCompare(b.severity));
+  return { config: review.config, graph: walk?.graph, findings };
 }

@@ -1,6 +1,6 @@
 import type { Config } from '../../engine/config.ts';
 import { UNKNOWN } from '../../engine/scope-index.ts';
-import { interactionAt } from './graph/situation.ts';
+import { kindOf, shownCalls } from './flow-graph.ts';
 import type { StateNode } from './graph/state-graph.ts';
 import { walkConfig } from './graph/walk-turns.ts';
 
@@ -33,16 +33,9 @@ export function mermaidOf(config: Config, only?: string): string {
 }
 
 function shapeOf(config: Config, node: StateNode): string {
-  const { mode, allows } = interactionAt(config, node);
-  const text = quoted(
-    node.state,
-    ...(node.isLed || (node.isEntry && config.planners.inForce(node)[0]?.plan?.leads) ? [] : node.calls),
-  );
-  return mode === 'FINAL'
-    ? `([${text}])`
-    : allows.includes('affirm') || node.takesYes
-      ? `{{${text}}}`
-      : `[${text}]`;
+  const text = quoted(node.state, ...shownCalls(config, node));
+  const kind = kindOf(config, node);
+  return kind === 'final' ? `([${text}])` : kind === 'confirmation' ? `{{${text}}}` : `[${text}]`;
 }
 
 /** Whatever Mermaid could take for syntax or markup goes in as its code. */

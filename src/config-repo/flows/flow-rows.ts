@@ -11,6 +11,7 @@ export function addFlow(draft: Draft, code: string, given: unknown, placeAt: (pa
   const {
     description,
     title,
+    starter,
     match,
     priority,
     steps: written,
@@ -26,7 +27,7 @@ export function addFlow(draft: Draft, code: string, given: unknown, placeAt: (pa
   const intent_code = flow.intent;
   const display_name =
     title ?? (description.replace(/^\p{Lu}(?=\p{Ll})/u, (first) => first.toLowerCase()) || null);
-  flow.add([], 'ce_intent', { intent_code, description, display_name });
+  flow.add([], 'ce_intent', { intent_code, description, display_name, starter });
   for (const [index, pattern] of match.entries()) {
     flow.add(['match', index], 'ce_intent_classifier', {
       intent_code,

@@ -136,6 +136,7 @@ export const flowShape = mapping({
   description: z.string().default(''),
   /** What the user is told they can do. The description, unless given. */
   title: z.string().optional(),
+  starter: z.string().optional(),
   match: words,
   priority: z.int().default(50),
   steps: steps.refine((list) => list.length > 0, 'a flow needs a step'),

@@ -26,6 +26,7 @@ export interface StateNode extends Scoped {
 export interface Move {
   to: StateNode;
   label: string;
+  by: RowRef;
 }
 
 export interface Mishap {
@@ -65,7 +66,7 @@ export class StateGraph {
     if (to.intent === at.intent && to.state === at.state) return at;
     const { intent, state } = to;
     const moved = { ...at, intent, state, trail: { intent, state, by, before: at.trail } };
-    this.nodeAt(at).moves.set(`${intent} ${state} ${label}`, { to: this.nodeAt(moved), label });
+    this.nodeAt(at).moves.set(`${intent} ${state} ${label}`, { to: this.nodeAt(moved), label, by });
     this.noteYes(at);
     return moved;
   }

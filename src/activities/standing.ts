@@ -1,0 +1,58 @@
+/** Where a conversation stands, for the `status` query and Temporal's Web UI. */
+import { attentionOf } from '../engine/people/attention.ts';
+import type { ConversationState, FlowRun } from '../engine/state.ts';
+import type { Reply, TurnResult } from '../engine/turn-contract.ts';
+import type { Loaded, OpenTurn } from '../store/load-turn.ts';
+import { isSilent } from '../store/save-turn.ts';
+import type { Standing } from '../workflows/messages.ts';
+
+/** The last reply goes into history, so a very long one is cut. */
+const REPLY_CHARACTERS = 4000;
+/** Temporal's SQL stores refuse a keyword of over 255 characters. */
+const CODE_CHARACTERS = 200;
+
+const AWAITED: Record<FlowRun['awaiting'], string> = {
+  nothing: 'a message',
+  slots: 'an answer from the user',
+  confirmation: "the user's confirmation",
+  change: 'the user to say what to change',
+  retry: 'the user to try again',
+  result: "a tool's callback",
+};
+
+export function storedStanding(loaded: Loaded | undefined): Standing {
+  return standingOf(
+    loaded?.state ?? null,
+    loaded?.turn ?? 0,
+    loaded?.lastReply ?? null,
+    loaded?.unsettled ?? false,
+  );
+}
+
+export function standingAfter(loaded: Loaded, open: OpenTurn, { state, reply }: TurnResult): Standing {
+  return standingOf(state, open.number, isSilent(open, reply) ? loaded.lastReply : reply, loaded.unsettled);
+}
+
+function standingOf(
+  state: ConversationState | null,
+  turn: number,
+  reply: Reply | null,
+  unsettled: boolean,
+): Standing {
+  const needs: string[] = state
+    ? attentionOf(state).map(({ kind }) =>
+        kind === 'approval' ? "an operator's approval" : 'an operator, who has the conversation',
+      )
+    : [];
+  if (unsettled) needs.push('a write of unknown outcome to be settled');
+  const run = state?.run;
+  return {
+    intent: run?.intent.slice(0, CODE_CHARACTERS) ?? 'UNKNOWN',
+    state: run?.state.slice(0, CODE_CHARACTERS) ?? 'UNKNOWN',
+    turn,
+    version: run?.version || null,
+    awaiting: [...new Set(needs)].join(', and ') || AWAITED[run?.awaiting ?? 'nothing'],
+    needsAttention: needs.length > 0,
+    lastReply: reply && reply.payload.value.slice(0, REPLY_CHARACTERS),
+  };
+}
