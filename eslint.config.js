@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
+import reactHooks from 'eslint-plugin-react-hooks';
 import tseslint from 'typescript-eslint';
 
 /** The folders of src/ that each may import. Types may come from any, as they leave no trace at run time. */
@@ -89,7 +90,7 @@ export default defineConfig(
     languageOptions: { globals: { console: 'readonly', process: 'readonly', URL: 'readonly' } },
   },
   {
-    files: ['src/**/*.ts', 'seeds/**/*.ts', 'examples/**/*.ts', 'worker.ts'],
+    files: ['src/**/*.ts', 'seeds/**/*.ts', 'examples/**/*.ts', 'worker.ts', 'console/**/*.{ts,tsx}'],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/await-thenable': 'error',
@@ -98,6 +99,7 @@ export default defineConfig(
     },
   },
   boundaries,
+  { files: ['console/src/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },
   { files: ['src/engine/**'], rules: { 'no-restricted-globals': ['error', 'fetch', 'process'] } },
   { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
 );

@@ -2,6 +2,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cp, mkdir, rm, writeFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { buildConsole } from '../src/gateway/console-build.ts';
 import { bundleWorkflows } from '../src/worker/workflow-bundle.ts';
 
 async function node(...args: string[]): Promise<void> {
@@ -14,6 +16,7 @@ async function node(...args: string[]): Promise<void> {
 const PARTS = {
   code: () => node('node_modules/typescript/bin/tsc', '--project', 'tsconfig.build.json'),
   workflows: async () => writeFile('dist/workflow-bundle.js', await bundleWorkflows()),
+  console: () => buildConsole(resolve('dist/console')),
   starter: () => cp('src/pack-tests/starter', 'dist/pack-tests/starter', { recursive: true }),
 };
 

@@ -70,3 +70,17 @@ export async function holdLoanConversation(url: string): Promise<void> {
   }
   assert.deepEqual(states, ['IDLE', 'ELIGIBILITY_GATE', 'CONFIRMATION', 'CONFIRMATION', 'COMPLETED']);
 }
+
+/** The page, and each file that it names. */
+export async function fetchConsole(url: string): Promise<void> {
+  const page = await fetch(`${url}/console`);
+  const files = (await page.text()).match(/\.\/assets\/[^"]+/g) ?? [];
+  assert.ok(
+    files.some((file) => file.endsWith('.js')),
+    `/console answered ${page.status}, with no script`,
+  );
+  for (const file of files) {
+    const response = await fetch(new URL(file, page.url));
+    assert.ok(response.ok && (await response.text()), `${file} answered ${response.status}`);
+  }
+}

@@ -8,7 +8,7 @@ import { withCleanUp, type Defer } from '../src/cli/lifetime.ts';
 import { findTemporalCli } from '../src/cli/temporal-cli.ts';
 import { environmentWith } from '../test/support/cli.ts';
 import { hasDatabaseServer, NO_POSTGRES, sharedDatabase } from '../test/support/postgres.ts';
-import { holdLoanConversation, startDev, temporaryFolder } from './dev-trial.ts';
+import { fetchConsole, holdLoanConversation, startDev, temporaryFolder } from './dev-trial.ts';
 
 // A user's shell has none of what `npm run` sets, and no way to the checkout's programs.
 for (const name of Object.keys(process.env)) {
@@ -62,6 +62,7 @@ const ending = await withCleanUp(async (defer) => {
 
   const dev = await startDev(['npx', 'turnkeep', 'dev'], { cwd: app, env }, defer);
   await holdLoanConversation(dev.url);
+  await fetchConsole(dev.url);
   await run(app, ['npx', 'turnkeep', 'init', 'starter'], env);
   await run(app, ['npx', 'turnkeep', 'test', 'starter'], env);
 

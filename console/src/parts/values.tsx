@@ -1,0 +1,33 @@
+/** Data, always as text. */
+import type { ReactNode } from 'react';
+
+/** Indents JSON, also where it comes as a string. */
+export function pretty(value: unknown): string {
+  if (typeof value !== 'string') return JSON.stringify(value, null, 2) ?? '';
+  try {
+    return /^\s*[[{]/.test(value) ? JSON.stringify(JSON.parse(value), null, 2) : value;
+  } catch {
+    return value;
+  }
+}
+
+/** An object as names and values, and anything else as a block. */
+export function Values({ of, none = 'None' }: { of: unknown; none?: string }): ReactNode {
+  if (typeof of !== 'object' || of === null || Array.isArray(of)) return <pre>{pretty(of)}</pre>;
+  const entries = Object.entries(of);
+  if (entries.length === 0) return <p className="muted">{none}</p>;
+  return (
+    <dl className="values">
+      {entries.map(([name, value]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>{typeof value === 'string' ? value : pretty(value)}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,61 @@
+/** Finds the console's built files. The package ships them; a checkout builds them when they are first asked for. */
+import { execFile } from 'node:child_process';
+import { createHash, randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { readdir, readFile, rename, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+
+const root = fileURLToPath(new URL('../..', import.meta.url));
+/** The build writes it. Only a run from src/ finds none. */
+const prebuilt = fileURLToPath(new URL('../console', import.meta.url));
+
+/** All that a build reads besides packages. A build that imports anything else fails. */
+export const CONSOLE_SOURCES = ['console', 'src/client/http', 'src/engine/retry-after.ts'];
+
+let found: Promise<string> | undefined;
+
+export function consoleFolder(): Promise<string> {
+  found ??= findOrBuild().catch((error: unknown) => {
+    found = undefined;
+    throw error;
+  });
+  return found;
+}
+
+/** In a process of its own, since Vite takes its mode from NODE_ENV. */
+export async function buildConsole(folder: string): Promise<void> {
+  const vite = join(root, 'node_modules/vite/bin/vite.js');
+  await promisify(execFile)(process.execPath, [vite, 'build', 'console', '--outDir', folder], {
+    cwd: root,
+    env: { ...process.env, NODE_ENV: 'production' },
+  });
+}
+
+async function findOrBuild(): Promise<string> {
+  if (existsSync(prebuilt)) return prebuilt;
+  const folder = join(root, 'node_modules/.cache/turnkeep-console', await sourceHash());
+  if (existsSync(folder)) return folder;
+  // Another gateway may be building it too, so the folder appears whole or not at all.
+  const draft = `${folder}.${randomUUID()}`;
+  try {
+    await buildConsole(draft);
+    await rename(draft, folder);
+  } catch (error) {
+    await rm(draft, { recursive: true, force: true });
+    if (!existsSync(folder)) throw error;
+  }
+  return folder;
+}
+
+async function sourceHash(): Promise<string> {
+  const hash = createHash('sha256');
+  async function add(path: string): Promise<void> {
+    const full = join(root, path);
+    if ((await stat(full)).isFile()) return void hash.update(path).update(await readFile(full));
+    for (const name of (await readdir(full)).sort()) await add(join(path, name));
+  }
+  for (const path of [...CONSOLE_SOURCES, 'package-lock.json']) await add(path);
+  return hash.digest('hex').slice(0, 24);
+}
