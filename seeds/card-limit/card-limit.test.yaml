@@ -44,6 +44,17 @@ tests:
         calls: []
         reply: Your request was not approved. Please call us.
 
+  - name: says so when the bank turns an approved limit down
+    turns:
+      - *open
+      - *customer
+      - *large
+      - *held
+      - approve: card_limit.change
+        tools: { card_limit.change: { status: 422 } }
+        state: ENDED
+        reply: { contains: The bank does not allow that limit. }
+
   - name: asks again for a customer that is not known
     turns:
       - *open

@@ -24,4 +24,5 @@ flows:
         args: { limit: limit }
         safety: idempotent
         approval: limit > 5000
+        reject: [{ status: 422, say: The bank does not allow that limit. }]
       - say: Your limit is now {{change.limit | money}}.

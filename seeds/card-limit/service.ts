@@ -8,6 +8,7 @@ export function startLimits(options?: ServiceOptions): Promise<Service> {
     {
       'GET /customers/:id/limit': ({ id = '' }) => limitOf(id),
       'PUT /customers/:id/limit': ({ id = '', limit }) => {
+        if (Number(limit) > 100_000) return refusal(422, 'The limit is too high.');
         if (limits.has(id)) limits.set(id, Number(limit));
         return limitOf(id);
       },

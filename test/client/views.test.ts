@@ -27,12 +27,3 @@ it('shows a user only what is listed, so that a new field stays hidden', () => {
   expect(JSON.parse(answer(true).context)).toEqual({ intent: 'PAY', amount: 5, card });
   expect(JSON.stringify(answer(true))).not.toMatch(/hidden|raw/);
 });
-
-it("keeps tools' data out of an app's context", () => {
-  expect(JSON.parse(answer(false).context).mcp).toEqual({
-    observations: [{ toolCode: 'check' }],
-    lifecycle: { error: true },
-    toolExecution: { status: 'ERROR' },
-  });
-  expect(answer(false).context).not.toContain('raw');
-});

@@ -80,7 +80,7 @@ export const ACT_WORDS = {
     i|we want|need|wish|have to, id|wed like to, i|we would like to`,
   instruction: `say, type, reply, press, can, may, free, not, dont, without,
     any, anytime`,
-  action: `book, reserve, buy, purchase, order, schedule, send, pay, transfer, wire, withdraw, deposit, borrow, apply, place, make, play,
+  action: `book, reserve, buy, purchase, order, schedule, send, pay, transfer, wire, borrow, apply, place, make, play,
     start, process, finalize, finalise, complete, set it|that up`,
   determiner: `the, my, our, this, that, these, those, it, them, a, an, your,
     their`,
