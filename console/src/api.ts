@@ -25,7 +25,7 @@ async function call<T>(details: Call): Promise<T> {
   try {
     return await callAs<T>(currentSession(), details);
   } catch (error) {
-    if (error instanceof TurnkeepError && error.status === 401) signOut();
+    if (error instanceof TurnkeepError && error.errorCode === 'UNAUTHORIZED') signOut();
     throw error;
   }
 }

@@ -1,9 +1,15 @@
 import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
-import { launchChromium } from './chromium.ts';
+import { afterAll, beforeAll, describe, expect, onTestFinished } from 'vitest';
+import { chromiumPath, launchChromium, NO_BROWSER } from './chromium.ts';
+
+export function inBrowser(name: string, tests: (open: ReturnType<typeof useBrowser>) => void) {
+  // Vitest drops what a file with only skipped tests logs through `console`.
+  if (!chromiumPath) process.stderr.write(`Skipped: the browser tests of ${name} ${NO_BROWSER}.\n`);
+  describe.skipIf(!chromiumPath)(name, () => tests(useBrowser()));
+}
 
 /** Gives `open`. A test fails if a page that it opened logs an error or a warning that it did not expect. */
-export function useBrowser() {
+function useBrowser() {
   let browser: Browser;
   beforeAll(async () => void (browser = await launchChromium()));
   afterAll(() => browser?.close());

@@ -90,7 +90,7 @@ export function GraphView({ graph, current, chosen, choose }: Props): ReactNode 
                 key={`edge ${subject.id}`}
                 {...shared}
                 kind="edge"
-                name={`From ${stateOf(item.edge.from)} to ${stateOf(item.edge.to)}: ${item.edge.label}`}
+                name={`From ${stateOf(item.edge.from)} to ${stateOf(item.edge.to)}: ${item.edge.label || 'next'}`}
               />
             );
           })}

@@ -30,7 +30,7 @@ export function Inspector({ graph, chosen, choose }: Props): ReactNode {
           <State node={chosen} graph={graph} />
         ) : (
           <>
-            <p>{chosen.label}</p>
+            {chosen.label && <p>{chosen.label}</p>}
             <h3>
               {chosen.row.table} {chosen.row.id}
             </h3>

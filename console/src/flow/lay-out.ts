@@ -24,7 +24,8 @@ export interface Drawing {
 /** The text is monospaced, so its size is known before it is drawn. */
 const CHARACTER = 7.3;
 export const LINE = 17;
-const LONGEST_LABEL = 30;
+const LONGEST_LABEL = 24;
+const LABEL_LINE = new RegExp(`\\S.{0,${LONGEST_LABEL - 1}}(?=\\s|$)|\\S{${LONGEST_LABEL}}`, 'g');
 const MOST_CALLS = 5;
 
 const cut = (text: string, most: number): string =>
@@ -43,10 +44,11 @@ function nodeLines({ intent, state, calls }: FlowNode, own: string): string[] {
   return [state, ...(intent === own ? [] : [`in ${intent}`]), ...shown].map((line) => cut(line, 40));
 }
 
+/** A JSONPath filter is cut down to its comparisons. The inspector has it whole. */
 function labelLines(label: string): string[] {
-  const [first = '…', ...rest] =
-    label.match(new RegExp(`\\S.{0,${LONGEST_LABEL - 1}}(?=\\s|$)|\\S{${LONGEST_LABEL}}`, 'g')) ?? [];
-  return rest.length > 0 ? [first, cut(rest.join(' '), LONGEST_LABEL)] : [first];
+  const short = label.replace(/\$\[\?\((.*?)(\)\])?$/, '$1').replace(/@\.(\w+\.)*/g, '');
+  const lines = short.match(LABEL_LINE) ?? ['next'];
+  return lines.length > 3 ? [...lines.slice(0, 2), cut(lines.slice(2).join(' '), LONGEST_LABEL)] : lines;
 }
 
 /** A curve that leaves the first point, bends at each of the others, and arrives at the last. */
@@ -61,7 +63,7 @@ function curve(points: Point[]): string {
 
 export function layOut({ intent, nodes, edges }: FlowGraph): Drawing {
   const graph = new Graph({ multigraph: true });
-  graph.setGraph({ ranksep: 44, nodesep: 36, edgesep: 24, marginx: 24, marginy: 28 });
+  graph.setGraph({ ranksep: 44, nodesep: 28, edgesep: 14, marginx: 24, marginy: 28 });
   const states = nodes.map((node) => ({ node, lines: nodeLines(node, intent) }));
   const moves = edges.map((edge) => ({ edge, lines: labelLines(edge.label) }));
   for (const { node, lines } of states) graph.setNode(node.id, sizeOf(lines, { x: 18, y: 11 }));

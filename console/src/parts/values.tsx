@@ -11,6 +11,8 @@ export function pretty(value: unknown): string {
   }
 }
 
+const isLong = (value: unknown): boolean => typeof value === 'object' && JSON.stringify(value).length > 40;
+
 /** An object as names and values, and anything else as a block. */
 export function Values({ of, none = 'None' }: { of: unknown; none?: string }): ReactNode {
   if (typeof of !== 'object' || of === null || Array.isArray(of)) return <pre>{pretty(of)}</pre>;
@@ -21,7 +23,13 @@ export function Values({ of, none = 'None' }: { of: unknown; none?: string }): R
       {entries.map(([name, value]) => (
         <div key={name}>
           <dt>{name}</dt>
-          <dd>{typeof value === 'string' ? value : pretty(value)}</dd>
+          {isLong(value) ? (
+            <dd className="whole">
+              <pre>{pretty(value)}</pre>
+            </dd>
+          ) : (
+            <dd>{typeof value === 'string' ? value : JSON.stringify(value)}</dd>
+          )}
         </div>
       ))}
     </dl>

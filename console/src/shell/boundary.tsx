@@ -1,7 +1,7 @@
 import { Component, type ReactNode } from 'react';
 import { Problem } from '../parts/states.tsx';
 
-/** Keeps the navigation when a page cannot be drawn, as when an upgrade has removed its script. */
+/** Keeps the navigation when a page cannot be drawn. */
 export class Boundary extends Component<{ children: ReactNode }, { error?: Error }> {
   override state: { error?: Error } = {};
 

@@ -1,17 +1,15 @@
-import { lazy, Suspense, useEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode } from 'react';
 import { useInbox } from '../inbox/use-inbox.ts';
 import { Conversations } from '../pages/conversations.tsx';
+import { Flow } from '../pages/flow.tsx';
 import { Inbox } from '../pages/inbox.tsx';
 import { Playground } from '../pages/playground.tsx';
 import { Versions } from '../pages/versions.tsx';
-import { Empty, Loading } from '../parts/states.tsx';
+import { Empty } from '../parts/states.tsx';
 import { currentSession, signOut } from '../session.ts';
 import { Boundary } from './boundary.tsx';
 import mark from './mark.svg';
 import { hrefOf, Link, useRoute } from './router.tsx';
-
-// Only this page needs the layout library.
-const Flow = lazy(async () => ({ default: (await import('../pages/flow.tsx')).Flow }));
 
 const PAGES = [
   { path: '', title: 'Playground', View: Playground, icon: 'M4 5h16v11H10l-6 4z' },
@@ -78,13 +76,11 @@ export function Layout(): ReactNode {
       </header>
       <main ref={main} tabIndex={-1} key={page}>
         <Boundary>
-          <Suspense fallback={<Loading />}>
-            {current ? (
-              <current.View />
-            ) : (
-              <Empty title="There is no such page">Choose one from the menu.</Empty>
-            )}
-          </Suspense>
+          {current ? (
+            <current.View />
+          ) : (
+            <Empty title="There is no such page">Choose one from the menu.</Empty>
+          )}
         </Boundary>
       </main>
     </div>
