@@ -1,6 +1,10 @@
 import { once } from 'node:events';
+import { mkdtemp, readdir, rm } from 'node:fs/promises';
 import { createServer, request } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { buildConsole } from '../../src/gateway/console-build.ts';
 import { http } from '../support/conversation.ts';
 import { startStack, type Stack } from '../support/stack.ts';
 import { button, confirm, inBrowser, link, say, shows } from './console-page.ts';
@@ -27,6 +31,14 @@ it('serves the page to anyone under a strict policy, and lets only its hashed fi
     expect([400, 403, 404], file).toContain((await fetch(`${url}/console/assets/${file}`)).status);
   const { paths } = (await http(`${stack.url}/api/v1/openapi.json`)).body;
   expect(Object.keys(paths).filter((path) => path.startsWith('/console'))).toEqual([]);
+});
+
+it('builds for two callers at once', async () => {
+  const parent = await mkdtemp(join(tmpdir(), 'turnkeep-console-'));
+  onTestFinished(() => rm(parent, { recursive: true }));
+  const folders = ['one', 'two'].map((name) => join(parent, name));
+  await Promise.all(folders.map(buildConsole));
+  for (const folder of folders) expect(await readdir(folder)).toContain('index.html');
 });
 
 inBrowser('signing in, and pages with nothing to show', (open) => {
