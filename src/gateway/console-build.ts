@@ -46,7 +46,12 @@ async function findOrBuild(): Promise<string> {
 async function inTurn(build: () => Promise<void>): Promise<void> {
   const { lock } = await import('proper-lockfile');
   await mkdir(cache, { recursive: true });
-  const release = await lock(cache, { stale: 60_000, retries: { retries: 600, factor: 1, minTimeout: 200 } });
+  const release = await lock(cache, {
+    stale: 60_000,
+    retries: { retries: 600, factor: 1, minTimeout: 200 },
+    // After a laptop's sleep the lock is late, and the default is to crash.
+    onCompromised: () => {},
+  });
   await build().finally(release);
 }
 

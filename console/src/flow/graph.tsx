@@ -4,7 +4,7 @@ import type { Finding, FlowGraph } from '../shapes.ts';
 import { layOut, LINE, type Box, type FlowEdge, type FlowNode } from './lay-out.ts';
 
 export const KINDS = { step: 'Step', question: 'Question', confirmation: 'Confirmation', final: 'End' };
-/** Any smaller and the text cannot be read, so a wider graph scrolls. */
+/** Any smaller and the text cannot be read, so a larger graph scrolls. */
 const SMALLEST_FIT = 0.75;
 
 interface Props {
@@ -41,7 +41,11 @@ export function GraphView({ graph, current, chosen, choose }: Props): ReactNode 
           aria-label={`States of ${graph.intent}`}
           viewBox={`0 0 ${width} ${height}`}
           style={
-            zoom ? { width: width * zoom } : { width: `clamp(${width * SMALLEST_FIT}px, 100%, ${width}px)` }
+            zoom
+              ? { width: width * zoom }
+              : {
+                  width: `clamp(${width * SMALLEST_FIT}px, min(100cqw, 100cqh * ${width / height}) - 2px, ${width}px)`,
+                }
           }
         >
           <marker
