@@ -19,7 +19,7 @@ export type Saved =
 
 export async function suspend({ database }: Services, progress: Progress, pending: string[]): Promise<Saved> {
   if (!(await suspendTurn(database, progress))) return { kind: 'overtaken' };
-  ring(database, progress.conversationId, progress.turn.number - 1);
+  void ring(database, progress.conversationId, progress.turn.number - 1);
   const effects = pending.map((key) => referTo(progress, key, progress.journal.entries[key]!.request));
   return { kind: 'suspended', effects };
 }
@@ -28,7 +28,8 @@ export async function commit(services: Services, progress: Progress, result: Tur
   const { database, webhook } = services;
   const committed = await commitTurn(database, progress, result, webhook !== undefined);
   if (!committed) return { kind: 'overtaken' };
-  ring(database, progress.conversationId, progress.turn.number);
+  // The user waits for the ring, and nobody for what Temporal does next, so the ring goes first.
+  await ring(database, progress.conversationId, progress.turn.number);
   services.replied?.(progress.conversationId);
   const afterwards = (result.afterwards ?? []).map((request, index): EffectRef => ({
     ...referTo(progress, `${index}`, request),

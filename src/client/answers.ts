@@ -37,11 +37,14 @@ export function answerFrom(
   forUser = false,
 ): Answer {
   if (reply) {
-    const { slotNames, ...whole } = reply;
     const { recoverable, modelCalls } = reply;
-    const shown = forUser ? { ...replyForUser(reply), message: null, recoverable, modelCalls } : whole;
-    const context = JSON.stringify(forUser ? contextForUser(reply) : reply.context);
-    return { ...shown, conversationId, messageId, turn, context };
+    const address = { conversationId, messageId, turn };
+    if (forUser) {
+      const context = JSON.stringify(contextForUser(reply));
+      return { ...replyForUser(reply), message: null, recoverable, modelCalls, ...address, context };
+    }
+    const { slotNames, context, ...shown } = reply;
+    return Object.assign(shown, address, { context: JSON.stringify(context) });
   }
   const value = 'I have your message and am still working on it. There is no need to send it again.';
   return { pending: true, conversationId, messageId, turn, payload: { type: 'TEXT', value } };

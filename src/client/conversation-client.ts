@@ -5,7 +5,7 @@ import type { Caller } from '../engine/turn-contract.ts';
 import type { Database } from '../store/database.ts';
 import { Doorbell } from '../store/doorbell.ts';
 import { findEntry, type InboxEntry } from '../store/inbox.ts';
-import { driverError, isOutage, throughOutage } from '../store/outages.ts';
+import { driverError, isOutage, throughOutage, within } from '../store/outages.ts';
 import { readOwner } from '../store/owners.ts';
 import { readReadiness } from '../store/workers.ts';
 import { faultOf } from '../telemetry/faults.ts';
@@ -80,7 +80,7 @@ export class ConversationClient {
       onRing();
     });
     try {
-      let entry = await throughOutage(AbortSignal.timeout(ACCEPT_PATIENCE_MS), () =>
+      let entry = await throughOutage(within(ACCEPT_PATIENCE_MS), () =>
         admit(this.database, request, 'client', user),
       );
       if (!entry.reply) {
@@ -142,9 +142,7 @@ export class ConversationClient {
 
   /** Accepts the result of a tool that answers later, or throws a `Refusal`. A repeat changes nothing. */
   async callback(address: CallbackAddress, body: unknown): Promise<void> {
-    await throughOutage(AbortSignal.timeout(ACCEPT_PATIENCE_MS), () =>
-      acceptCallback(this.database, address, body),
-    );
+    await throughOutage(within(ACCEPT_PATIENCE_MS), () => acceptCallback(this.database, address, body));
     this.wake(address.conversationId);
   }
 

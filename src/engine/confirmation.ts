@@ -1,7 +1,7 @@
 /** The record of what the user was shown and agreed to. The effect boundary trusts nothing else. */
 import type { PendingAction } from './config.ts';
 import { valueAt } from './expressions/scope.ts';
-import { sameJson, type Json } from './json.ts';
+import { copyJson, sameJson, type Json } from './json.ts';
 import { ANY } from './scope-index.ts';
 import type { Confirmation, FlowRun } from './state.ts';
 import { names, type Template } from './templates/template.ts';
@@ -12,7 +12,7 @@ import type { Phrase } from './wording.ts';
 /** An action scoped to any state is offered only where the state says that it asks for a yes. */
 export function offeredActions(turn: Turn): PendingAction[] {
   const rows = turn.config.pendingActions.inForce(turn.run);
-  if (rows.length === 0) return rows;
+  if (rows.length === 0) return [];
   const { mode, allows } = turn.interaction;
   if (mode === 'FINAL' || turn.missing.length > 0) return [];
   const asks = allows.includes('affirm') || mode === 'PENDING_ACTION';
@@ -37,7 +37,7 @@ export function offerConfirmation(turn: Turn, templates: Template[]): Confirmati
   const confirmation: Confirmation = {
     id: same?.id ?? `${run.id}@${turn.number}`,
     state: run.state,
-    slots: structuredClone(run.slots),
+    slots: copyJson(run.slots),
     named: Object.keys(run.slots).filter((slot) => templates.some((template) => names(template, [slot]))),
     shown,
     shownTurn: (stillOpen && same.shownTurn) || turn.number,
@@ -170,8 +170,8 @@ function isContainerField(path: string[]): boolean {
 
 function shownResults(turn: Turn, templates: Template[]): Confirmation['shown'] {
   const scope = templateScope(turn);
-  return templates
-    .flatMap(({ paths }) => paths)
+  return ([] as string[][])
+    .concat(...templates.map(({ paths }) => paths))
     .filter((path) => isContainerField(path) || turn.run.observations.some(({ as }) => as === path[0]))
     .map((path) => ({ path, value: valueAt(scope, path) as Json }))
     .filter(({ value }) => value !== undefined);

@@ -6,6 +6,7 @@ export const APPROVAL_REQUIRED = 'SENSITIVE_ACTION_APPROVAL_REQUIRED';
 
 /** Without the spacing and invisible characters that would hide a phrase from a pattern. */
 export function sanitized(text: string): string {
+  if (!/[^ -~]| {2}/.test(text)) return text.trim();
   return text
     .normalize('NFKC')
     .replace(/\p{Cf}/gu, '')

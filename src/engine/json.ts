@@ -21,8 +21,32 @@ export function canonicalJson(value: unknown): string {
   );
 }
 
+/** Key order does not count, nor does a key whose value is undefined. */
 export function sameJson(a: unknown, b: unknown): boolean {
-  return a === b || canonicalJson(a) === canonicalJson(b);
+  if (a === b) return true;
+  if (Array.isArray(a))
+    return Array.isArray(b) && a.length === b.length && a.every((item, at) => sameJson(item, b[at]));
+  if (!isObject(a) || !isObject(b)) return false;
+  const [keys, others] = [definedKeys(a), definedKeys(b)];
+  return (
+    keys.length === others.length && keys.every((key) => Object.hasOwn(b, key) && sameJson(a[key], b[key]))
+  );
+}
+
+function definedKeys(value: JsonObject): string[] {
+  return Object.keys(value).filter((key) => value[key] !== undefined);
+}
+
+/** A deep copy of plain data. A turn makes many small ones, for which `structuredClone` is ten times slower. */
+export function copyJson<T>(value: T): T {
+  if (typeof value !== 'object' || value === null) return value;
+  return Array.isArray(value) ? (value.map(copyJson) as T) : detach({ ...value });
+}
+
+/** Replaces what a new object shares with others by copies. */
+export function detach<T extends object>(fresh: T): T {
+  for (const key in fresh) if (typeof fresh[key] === 'object') fresh[key] = copyJson(fresh[key]);
+  return fresh;
 }
 
 /** PostgreSQL refuses NUL and lone surrogates, so text from a tool or model gets U+FFFD in their place. */

@@ -1,6 +1,7 @@
-import type { Extensions } from './extensions.ts';
+import type { Extensions, StepHook } from './extensions.ts';
 import { storableText } from './json.ts';
 import { runHooks, withPackSteps } from './pack-steps.ts';
+import { hasProgress } from './progress.ts';
 import type { Step, StepOutcome } from './step.ts';
 import { auditUserInput, cacheInspectAudit } from './steps/audit-input.ts';
 import { addContainerData } from './steps/container-data.ts';
@@ -75,8 +76,28 @@ export function pipelineOf(extensions: Extensions): Step[] {
 export async function runPipeline(turn: Turn): Promise<void> {
   const steps = pipelineOf(turn.host.extensions);
   let repeats = 0;
+  let began = performance.now();
   for (let at = 0; at < steps.length;) {
-    const outcome = await runStep(turn, steps[at]!);
+    const step = steps[at]!;
+    const timing: StepTiming = { step: step.name, status: 'RUNNING', durationMs: 0 };
+    turn.host.log.steps.push(timing);
+    turn.step = step.name;
+    let outcome: StepOutcome;
+    try {
+      // Most steps wait for nothing, and to await each would cost more than they do.
+      const running = isWatched(turn) ? runWatched(turn, step) : step.run(turn);
+      outcome = running instanceof Promise ? await running : running;
+      timing.status = 'OK';
+    } catch (error) {
+      Object.assign(timing, { status: 'ERROR', error: storableText(messageOf(error)) });
+      turn.audit('STEP_ERROR', { step: step.name, errorMessage: timing.error! });
+      await runHooks(turn, hooksOf(turn, step), 'onError', error);
+      throw error;
+    } finally {
+      const ended = performance.now();
+      timing.durationMs = Math.round((ended - began) * 1000) / 1000;
+      began = ended;
+    }
     const target = outcome?.kind === 'goTo' ? outcome.step : outcome && endGuard.name;
     const next = target ? steps.findIndex(({ name }) => name === target) : at + 1;
     if (next <= at && ++repeats > REPEAT_LIMIT) {
@@ -86,27 +107,26 @@ export async function runPipeline(turn: Turn): Promise<void> {
   }
 }
 
-async function runStep(turn: Turn, step: Step): Promise<StepOutcome> {
-  const { name } = step;
-  const timing: StepTiming = { step: name, status: 'RUNNING', durationMs: 0 };
-  const hooks = turn.host.extensions.hooks.filter(({ steps }) => steps?.includes(name) ?? true);
-  const began = performance.now();
-  turn.host.log.steps.push(timing);
-  turn.step = name;
-  turn.audit('STEP_ENTER', { step: name });
-  try {
-    if (hooks.length > 0) await runHooks(turn, hooks, 'before');
-    const outcome = await step.run(turn);
-    if (hooks.length > 0) await runHooks(turn, hooks, 'after');
-    timing.status = 'OK';
-    turn.audit('STEP_EXIT', { step: name, outcome: outcome?.kind === 'stop' ? 'Stop' : 'Continue' });
-    return outcome;
-  } catch (error) {
-    Object.assign(timing, { status: 'ERROR', error: storableText(messageOf(error)) });
-    turn.audit('STEP_ERROR', { step: name, errorMessage: timing.error! });
-    await runHooks(turn, hooks, 'onError', error);
-    throw error;
-  } finally {
-    timing.durationMs = Math.round((performance.now() - began) * 1000) / 1000;
-  }
+/** Whether a hook, the audit trail or a progress text takes note of where steps begin and end. */
+function isWatched({ host, active, config }: Turn): boolean {
+  return (
+    host.extensions.hooks.length > 0 ||
+    active.settings['convengine.audit.level'] === 'ALL' ||
+    hasProgress(config, 'STEP_ENTER') ||
+    hasProgress(config, 'STEP_EXIT')
+  );
+}
+
+async function runWatched(turn: Turn, step: Step): Promise<StepOutcome> {
+  const hooks = hooksOf(turn, step);
+  turn.audit('STEP_ENTER', { step: step.name });
+  await runHooks(turn, hooks, 'before');
+  const outcome = await step.run(turn);
+  await runHooks(turn, hooks, 'after');
+  turn.audit('STEP_EXIT', { step: step.name, outcome: outcome?.kind === 'stop' ? 'Stop' : 'Continue' });
+  return outcome;
+}
+
+function hooksOf({ host }: Turn, { name }: Step): StepHook[] {
+  return host.extensions.hooks.filter(({ steps }) => steps?.includes(name) ?? true);
 }

@@ -1,5 +1,5 @@
 /** Progress texts from `ce_verbose`. They are stored as `VERBOSE` events, so that a stream can resume. */
-import type { Verbose } from './config.ts';
+import type { Config, Verbose } from './config.ts';
 import type { JsonObject } from './json.ts';
 import { ANY } from './scope-index.ts';
 import type { Template } from './templates/template.ts';
@@ -26,11 +26,13 @@ const STYLES = {
   ERROR: { severity: 'ERROR', theme: 'danger', icon: 'warning' },
 };
 
+export function hasProgress({ verboseDeterminants }: Config, determinant: string): boolean {
+  return verboseDeterminants.has(determinant) || verboseDeterminants.has(ANY);
+}
+
 export function reportProgress(turn: Turn, event: Event, details: JsonObject): string | undefined {
-  const { verbose, verboseDeterminants } = turn.config;
-  if (!verboseDeterminants.has(event.determinant) && !verboseDeterminants.has(ANY)) return undefined;
   const error = event.error ?? FAILURE.test(event.determinant);
-  const [row] = verbose
+  const [row] = turn.config.verbose
     .inForce(turn.run)
     .filter((candidate) => textOf(candidate, error) && fits(candidate, event, details))
     .sort((a, b) => score(b) - score(a) || a.priority - b.priority || a.id - b.id);

@@ -1,6 +1,9 @@
 export const ANY = 'ANY';
 export const UNKNOWN = 'UNKNOWN';
 
+const NONE: readonly never[] = [];
+const STATES_REMEMBERED = 200;
+
 export interface Scoped {
   intent: string;
   state: string;
@@ -9,6 +12,9 @@ export interface Scoped {
 /** A table's rows by scope, so that a turn's cost does not grow with the rows of other intents. */
 export class ScopeIndex<Row extends Scoped> {
   private readonly byIntent = new Map<string, Map<string, Row[]>>();
+
+  /** A pack's code can name any number of states, so only so many are remembered. */
+  private readonly merged = new Map<string, Map<string, readonly Row[]>>();
 
   /** Rows of one scope keep the order given. */
   constructor(readonly rows: Row[]) {
@@ -21,13 +27,19 @@ export class ScopeIndex<Row extends Scoped> {
   }
 
   /** The rows written for exactly this scope. */
-  at(intent: string, state: string): Row[] {
-    return this.byIntent.get(intent)?.get(state) ?? [];
+  at(intent: string, state: string): readonly Row[] {
+    return this.byIntent.get(intent)?.get(state) ?? NONE;
   }
 
   /** Every row in force, most specific first: intent and state, intent alone, state alone, neither. */
-  inForce({ intent, state }: Scoped): Row[] {
-    return [...this.at(intent, state), ...this.at(intent, ANY), ...this.at(ANY, state), ...this.at(ANY, ANY)];
+  inForce({ intent, state }: Scoped): readonly Row[] {
+    if (this.rows.length === 0) return NONE;
+    const known = this.merged.get(intent)?.get(state);
+    if (known) return known;
+    const rows = this.at(intent, state).concat(this.at(intent, ANY), this.at(ANY, state), this.at(ANY, ANY));
+    const states = this.merged.get(intent) ?? new Map<string, readonly Row[]>();
+    if (states.size < STATES_REMEMBERED) this.merged.set(intent, states.set(state, rows));
+    return rows;
   }
 }
 

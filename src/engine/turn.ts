@@ -2,10 +2,10 @@ import { isAudited } from './audit-filter.ts';
 import type { Config, Interaction, Schema } from './config.ts';
 import type { EffectRequest } from './effects.ts';
 import type { Payload } from './extensions.ts';
-import type { JsonObject } from './json.ts';
+import { copyJson, detach, type JsonObject } from './json.ts';
 import { Pass } from './pass.ts';
 import type { Plan } from './plan.ts';
-import { reportProgress, type Emitter } from './progress.ts';
+import { hasProgress, reportProgress, type Emitter } from './progress.ts';
 import type { NamedText } from './respond/naming.ts';
 import { ANY, type Scoped } from './scope-index.ts';
 import type { Settings } from './settings/settings.ts';
@@ -67,9 +67,7 @@ export class Turn {
     this.message = input.message;
     this.number = input.number;
     this.config = this.active = input.config;
-    this.state = input.state
-      ? (JSON.parse(JSON.stringify(input.state)) as ConversationState)
-      : newConversation(input.config.version);
+    this.state = copyJson(input.state) ?? newConversation(input.config.version);
     this.state.locale = input.message.locale ?? this.state.locale;
     this.state.timeZone = input.message.timeZone ?? this.state.timeZone;
     const { event, caller } = input.message;
@@ -150,13 +148,14 @@ export class Turn {
   /** Records an event, and gives the text of the `ce_verbose` row for it, if there is one. */
   audit(stage: string, payload: JsonObject = {}, emitter?: Emitter): string | undefined {
     if (isAudited(this.active.settings, stage)) this.record(stage, payload);
+    if (!hasProgress(this.config, emitter?.determinant ?? stage)) return undefined;
     return reportProgress(this, { source: this.step, determinant: stage, ...emitter }, payload);
   }
 
   record(stage: string, details: JsonObject): void {
     const { intent, state } = this.run;
     // Copied, because the events are stored later, when the state that they point into has moved on.
-    const payload = JSON.parse(JSON.stringify({ intent, state, ...details })) as JsonObject;
+    const payload: JsonObject = detach({ intent, state, ...details });
     if (this.active.settings['convengine.audit.persist-meta']) {
       const { conversationId, now } = this.input;
       payload._meta = { stage, conversationId, emittedAt: new Date(now).toISOString(), intent, state };

@@ -48,21 +48,20 @@ function memoryOf({ state, pass, recalled }: Turn): JsonObject {
 /** The caller's keys come first, so that nothing of theirs can hide one of ours. */
 export function inputParamsOf(turn: Turn, caller: JsonObject = turn.params): JsonObject {
   const { schema, missing, interaction, pass } = turn;
-  const options = missing.flatMap((name) => {
-    const values = schema?.form.slot(name)?.schema.enum;
-    return values ? [[name, values] as const] : [];
-  });
+  const options = missing
+    .map((name) => [name, schema?.form.slot(name)?.schema.enum] as const)
+    .filter(([, values]) => values);
   const derived: Record<(typeof DERIVED_PARAMS)[number], Json> = {
     resolved_user_input: pass.signals.standalone_query ?? pass.text,
     missing_fields: missing,
-    missing_field_options: Object.fromEntries(options),
+    missing_field_options: Object.fromEntries(options) as JsonObject,
     schema_id: schema?.id ?? null,
     schema_description: schema?.description ?? null,
     interaction_mode: interaction.mode,
     interaction_contract: interaction.contract,
     memory_session_summary: turn.state.memory.summary,
   };
-  return Object.assign({}, turn.state.params, caller, turn.run.params, derived, pass.signals);
+  return { ...turn.state.params, ...caller, ...turn.run.params, ...derived, ...pass.signals };
 }
 
 export function sessionOf(turn: Turn): JsonObject {

@@ -88,7 +88,7 @@ export async function auditOutsideTurn(
      select conversation_id, $2, $3, $4::jsonb from locked on conflict do nothing`,
     [conversationId, event.key, event.stage, jsonText(event.payload)],
   );
-  ring(database, conversationId, 0);
+  void ring(database, conversationId, 0);
 }
 
 /** Adds a row to a suspended turn, with the intent and state of its latest. Nothing once the turn is over. */
@@ -109,5 +109,5 @@ export async function auditWhileOpen(
      from locked left join ce_audit on audit_id = ${lastId('$1')} and turn = $2::int`,
     [conversationId, turn, event.stage, shownJsonText(event.payload)],
   );
-  ring(database, conversationId, turn - 1);
+  void ring(database, conversationId, turn - 1);
 }

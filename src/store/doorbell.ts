@@ -5,9 +5,29 @@ import type { Database } from './database.ts';
 const CHANNEL = 'turnkeep';
 const TRIAL_MS = 3000;
 
-/** Says that a conversation has new rows, and which turn is its last. A missed ring costs only a poll's delay. */
-export function ring(database: Database, conversationId: string, committedTurn: number): void {
-  database.notify(CHANNEL, `${committedTurn} ${conversationId}`).catch(() => {});
+/** A payload may have 8,000 bytes, and a ring has at most 140. */
+const RINGS_AT_ONCE = 50;
+/** By database, the NOTIFY that is under way or next, and the rings that it still has room for. */
+const batches = new WeakMap<Database, { lines: string[]; open: boolean; sent: Promise<void> }>();
+
+/**
+ * Says that a conversation has new rows, and which turn is its last. It never fails, since a missed ring costs only
+ * a poll's delay. Rings that come while a NOTIFY is under way share the next: PostgreSQL commits those one at a time.
+ */
+export function ring(database: Database, conversationId: string, committedTurn: number): Promise<void> {
+  const line = `${committedTurn} ${conversationId}`;
+  const last = batches.get(database);
+  if (last?.open && last.lines.length < RINGS_AT_ONCE) {
+    last.lines.push(line);
+    return last.sent;
+  }
+  const send = async (): Promise<void> => {
+    batch.open = false;
+    await database.notify(CHANNEL, batch.lines.join('\n')).catch(() => {});
+  };
+  const batch = { lines: [line], open: true, sent: (last?.sent ?? Promise.resolve()).then(send) };
+  batches.set(database, batch);
+  return batch.sent;
 }
 
 /** False only if a trial ring was sent and never came, as behind a transaction pooler, where LISTEN seems to work. */
@@ -49,7 +69,9 @@ export class Doorbell {
   }
 
   private hear(payload: string): void {
-    const [turn, conversationId = ''] = payload.split(' ');
-    for (const listener of this.listeners.get(conversationId) ?? []) listener(Number(turn));
+    for (const line of payload.split('\n')) {
+      const [turn, conversationId = ''] = line.split(' ');
+      for (const listener of this.listeners.get(conversationId) ?? []) listener(Number(turn));
+    }
   }
 }

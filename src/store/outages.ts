@@ -21,8 +21,21 @@ export function isUniqueViolation(error: unknown): boolean {
   return driverError(error).code === '23505';
 }
 
+/** Gives up after so long. It is much cheaper than `AbortSignal.timeout`, which matters once a message. */
+export function within(ms: number): { readonly aborted: boolean } {
+  const deadline = performance.now() + ms;
+  return {
+    get aborted() {
+      return performance.now() >= deadline;
+    },
+  };
+}
+
 /** Repeats `statement` through an outage, until `signal` aborts. It must be safe to run twice. */
-export async function throughOutage<T>(signal: AbortSignal, statement: () => Promise<T>): Promise<T> {
+export async function throughOutage<T>(
+  signal: Pick<AbortSignal, 'aborted'>,
+  statement: () => Promise<T>,
+): Promise<T> {
   for (let pauseMs = 50; ; pauseMs = Math.min(pauseMs * 2, 1000)) {
     try {
       return await statement();

@@ -83,7 +83,7 @@ export async function runSettling(
     jsonText({ ...settled, ...details }),
     ...own,
   ]);
-  if (row) ring(database, conversationId, 0);
+  if (row) void ring(database, conversationId, 0);
   return row?.turn;
 }
 

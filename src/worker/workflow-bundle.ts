@@ -30,6 +30,7 @@ export async function bundleWorkflows(): Promise<string> {
   const { code } = await bundleWorkflowCode({
     workflowsPath: join(sources, 'index.ts'),
     payloadConverterPath: join(sources, 'payload-converter.ts'),
+    preloadModules: [join(sources, 'no-stacks.ts')],
     logger: new DefaultLogger('ERROR'),
   });
   return code;

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import type { EffectRequest, Outcome } from '../effects.ts';
 import { scopeOf } from '../expressions/scope.ts';
 import { failedTurn } from '../failed-turn.ts';
-import { canonicalJson } from '../json.ts';
+import { canonicalJson, copyJson } from '../json.ts';
 import { MASK } from '../mask.ts';
 import { concealerOf, type Concealer } from '../privacy/conceal.ts';
 import { runTurn } from '../run-turn.ts';
@@ -39,10 +39,10 @@ export async function runDurably(
   // The halt waits one tick, in which effects that run side by side are all asked for.
   const answer = (key: string, request: EffectRequest): Promise<Outcome> => {
     const hash = createHash('sha256').update(canonicalJson(request)).digest('hex').slice(0, 32);
-    const entry = (entries[key] ??= { hash, request: structuredClone(request) });
+    const entry = (entries[key] ??= { hash, request: copyJson(request) });
     asked.add(key);
     if (entry.hash !== hash) diverged = true;
-    else if (entry.outcome) return Promise.resolve(structuredClone(entry.outcome));
+    else if (entry.outcome) return Promise.resolve(copyJson(entry.outcome));
     else pending.push(key);
     halt();
     return new Promise(() => {});

@@ -95,7 +95,7 @@ export class InMemoryConversation {
       if (request.kind === 'model' && outcome.kind === 'succeeded')
         this.digest = { through: number, text: printed(outcome.result) };
     }
-    return { ...result.reply, log };
+    return Object.assign(result.reply, { log });
   }
 
   /** Settles the tool's unknown write, as an operator would, and gives the turn that follows. */

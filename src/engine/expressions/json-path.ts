@@ -59,7 +59,12 @@ export function compileJsonPath(text: string): JsonPath {
     source,
     paths,
     definite: !/\*|\.\.|\[\?|[:,]/.test(source),
-    select: (root) => segments.reduce((nodes, next) => nodes.flatMap((node) => next(node, root)), [root]),
+    select: (root) =>
+      segments.reduce(
+        (nodes, next) =>
+          nodes.length === 1 ? next(nodes[0]!, root) : nodes.flatMap((node) => next(node, root)),
+        [root],
+      ),
   };
 }
 

@@ -102,11 +102,12 @@ function requestFor(text: string, rows: Classifier[]): Request {
 /** A clarification is open for one turn, whatever the answer. */
 function answerToClarification(turn: Turn, { acts }: Reading): Understanding | undefined {
   const { clarification } = turn.state;
+  if (!clarification) return undefined;
   delete turn.state.clarification;
   // "No" is a refusal, even where one label has that word.
   if (acts.includes('negate') && turn.message.choiceId === undefined) return undefined;
   const picked = { ...NOTHING, understood: true, certain: true };
-  if (clarification?.kind === 'intent') {
+  if (clarification.kind === 'intent') {
     const option = pickOption(turn, clarification.options);
     return (
       option && {
@@ -115,6 +116,6 @@ function answerToClarification(turn: Turn, { acts }: Reading): Understanding | u
       }
     );
   }
-  const option = clarification && pickOption(turn, clarification.options);
+  const option = pickOption(turn, clarification.options);
   return option && { ...picked, acts: ['affirm'], actionKey: option.id };
 }

@@ -7,9 +7,9 @@ import type { Reading, Situation } from '../understanding/reading.ts';
 export function readInRun(turn: Turn, text: string, opening = false): Reading {
   const { awaiting, asked, question, slots } = turn.run;
   const situation: Situation = {
-    ...(opening
-      ? { awaiting: 'nothing' as const, asked: [], question: '' }
-      : { awaiting: awaiting === 'result' ? 'nothing' : awaiting, asked, question }),
+    awaiting: opening || awaiting === 'result' ? 'nothing' : awaiting,
+    asked: opening ? [] : asked,
+    question: opening ? '' : question,
     values: turn.plan?.choosing.size ? shownValues(turn) : slots,
     opening,
     now: turn.input.now,

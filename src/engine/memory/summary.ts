@@ -9,7 +9,11 @@ import type { Turn } from '../turn.ts';
 const TURNS_PER_DIGEST = 20;
 
 export function transcriptOf(turns: Omit<PastTurn, 'turn'>[], characters: number): string {
-  const line = (text: string): string => text.slice(0, characters).replace(/\s+/g, ' ').toWellFormed();
+  const line = (text: string): string =>
+    text
+      .slice(0, characters)
+      .replace(/\s{2,}|[^\S ]/g, ' ')
+      .toWellFormed();
   return turns.map(({ user, assistant }) => `User: ${line(user)}\nAssistant: ${line(assistant)}`).join('\n');
 }
 

@@ -35,12 +35,13 @@ export const schemaExtraction: Step = {
       await storeValues(turn, { ...sent.values, ...said.values }, [...said.doubts, ...sent.doubts]);
     }
     const { missing } = turn;
-    const status = {
+    turn.audit('SCHEMA_STATUS', {
       schemaId: schema.id,
       schemaComplete: missing.length === 0,
       missingRequiredFields: missing,
-    };
-    turn.audit('SCHEMA_STATUS', { ...status, intentLocked: missing.length > 0, schemaJson: run.slots });
+      intentLocked: missing.length > 0,
+      schemaJson: run.slots,
+    });
     if (missing.length > 0) turn.audit('SCHEMA_INCOMPLETE', { schemaId: schema.id, missingFields: missing });
     return await runRules(turn, 'POST_SCHEMA_EXTRACTION');
   },

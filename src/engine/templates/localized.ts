@@ -1,7 +1,10 @@
 import type { Template } from './template.ts';
 
 /** The exact locale, then its language, then a variant of that, then one with no locale, then the first. */
-export function forLocale<T extends { locale: string | null }>(variants: T[], locale: string | undefined): T {
+export function forLocale<T extends { locale: string | null }>(
+  variants: readonly T[],
+  locale: string | undefined,
+): T {
   if (variants.length === 1) return variants[0]!;
   const wanted = locale?.toLowerCase() ?? '';
   const language = wanted.split('-')[0];

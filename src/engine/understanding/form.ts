@@ -40,7 +40,7 @@ function compileRequirement(schema: Json | undefined, definitions: JsonObject): 
       parts.push((values) => (Object.hasOwn(values, name) && values[name] !== null ? namesIn(needed) : []));
     }
   }
-  return (values) => parts.flatMap((part) => part(values));
+  return parts.length === 1 ? parts[0]! : (values) => parts.flatMap((part) => part(values));
 }
 
 /** A property with the keywords of the definition that it refers to, so that its type can be seen. */
@@ -79,6 +79,16 @@ export function compileForm(schema: JsonObject, lexicon: Lexicon): Form {
   });
   const byName = new Map(slots.map((slot) => [slot.name, slot]));
   const requirement = compileRequirement(schema, definitions);
+  // A turn asks what is missing a dozen times, mostly of the same values.
+  const lastAccepted = new Map<Slot, Json>();
+  const isFilled = (slot: Slot, values: JsonObject): boolean => {
+    if (!Object.hasOwn(values, slot.name)) return false;
+    const value = values[slot.name]!;
+    if (lastAccepted.get(slot) === value) return true;
+    const { ok } = slot.accept(value);
+    if (ok && typeof value !== 'object') lastAccepted.set(slot, value);
+    return ok;
+  };
   return {
     schema,
     slots,
@@ -86,9 +96,10 @@ export function compileForm(schema: JsonObject, lexicon: Lexicon): Form {
     slot: (name) => byName.get(name),
     missing(values) {
       const needed = requirement(values);
-      const filled = ({ name, accept }: Slot): boolean =>
-        Object.hasOwn(values, name) && accept(values[name]!).ok;
-      return slots.filter((slot) => needed.includes(slot.name) && !filled(slot)).map(({ name }) => name);
+      const missing: string[] = [];
+      for (const slot of slots)
+        if (needed.includes(slot.name) && !isFilled(slot, values)) missing.push(slot.name);
+      return missing;
     },
   };
 }

@@ -15,7 +15,8 @@ export const isCurrency = (unit: string | undefined): boolean =>
   unit === 'money' || /^[A-Z]{3}$/.test(unit ?? '');
 
 /** Without the binary noise of 1.1 * 100000. */
-const rounded = (value: number): number => Number(value.toPrecision(15));
+const rounded = (value: number): number =>
+  Number.isSafeInteger(value) && Math.abs(value) < 1e15 ? value : Number(value.toPrecision(15));
 
 const SIZES: Record<string, [base: string, size: number]> = {
   hour: ['minute', 60],
@@ -54,6 +55,7 @@ function withMark(digits: string, mark: string): number | undefined {
 }
 
 function digitReadings(digits: string, locale: string | undefined): number[] {
+  if (/^\d{1,15}$/.test(digits)) return [Number(digits)];
   const [point, comma] = [withMark(digits, '.'), withMark(digits, ',')];
   if (point === undefined || comma === undefined || point === comma) {
     return [point ?? comma].filter((reading) => reading !== undefined);

@@ -77,8 +77,10 @@ function readPassages(scan: Scan, passages: Passage[]): Reading {
   const spoken = passages
     .filter((passage) => situation.opening || !asides.includes(passage))
     .map((passage) => ({ ...passage, pieces: withTextValues(scan, passage.pieces) }));
-  const mentions = spoken.flatMap(({ pieces }) => findMentions(scan, pieces));
-  const clauses = spoken.flatMap(({ pieces }) => splitClauses(pieces));
+  const mentions: Mention[] = [];
+  const clauses: Piece[][] = [];
+  for (const { pieces } of spoken) mentions.push(...findMentions(scan, pieces));
+  for (const { pieces } of spoken) clauses.push(...splitClauses(pieces));
   const placed = placeValues(scan, mentions, clauses);
 
   const signals: Signals = { acts: new Set(), seen: new Set(), named: [], unread: [] };

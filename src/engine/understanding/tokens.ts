@@ -56,9 +56,19 @@ export function tokenize(text: string, limit = Infinity): Token[] {
   const tokens: Token[] = [];
   TOKEN.lastIndex = 0;
   for (let match = TOKEN.exec(text); match && tokens.length <= limit; match = TOKEN.exec(text)) {
-    const [typed, email, digits, word, stop, comma] = match;
+    const { 0: typed, 1: email, 2: digits, 3: word, 4: stop, 5: comma } = match;
     if (digits && isList(digits)) {
       pushList(tokens, digits, match.index);
+      continue;
+    }
+    if (word && /^[a-zA-Z]+$/.test(word)) {
+      tokens.push({
+        kind: 'word',
+        text: word,
+        key: word.toLowerCase(),
+        start: match.index,
+        end: TOKEN.lastIndex,
+      });
       continue;
     }
     let kind: Token['kind'] = 'symbol';
@@ -67,7 +77,11 @@ export function tokenize(text: string, limit = Infinity): Token[] {
     else if (stop) kind = 'stop';
     else if (comma) kind = 'comma';
     else if (email) kind = 'email';
-    const key = word ? keyOf(word).replaceAll('.', '') : typed.normalize('NFKC');
+    const key = word
+      ? keyOf(word).replaceAll('.', '')
+      : /^[ -~]*$/.test(typed)
+        ? typed
+        : typed.normalize('NFKC');
     tokens.push({ kind, text: typed, key, start: match.index, end: match.index + typed.length });
   }
   return tokens;
