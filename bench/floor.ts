@@ -6,8 +6,9 @@ import { NativeConnection, Worker } from '@temporalio/worker';
 import Fastify from 'fastify';
 import { openDatabase } from '../src/store/database.ts';
 import type { FloorMessage } from './floor-workflow.ts';
+import { report, submit } from './peers/bank.ts';
 
-const { DATABASE_URL, TEMPORAL_ADDRESS: address, LOAN_API_URL } = process.env;
+const { DATABASE_URL, TEMPORAL_ADDRESS: address } = process.env;
 const database = await openDatabase(DATABASE_URL!);
 
 async function worker(): Promise<void> {
@@ -20,14 +21,8 @@ async function worker(): Promise<void> {
       ]);
       void database.notify('floor', messageId);
     },
-    async call(path: string, key: string) {
-      const submit = {
-        method: 'POST',
-        headers: { 'content-type': 'application/json', 'idempotency-key': key },
-        body: JSON.stringify({ customerId: '1234', requestedAmount: 35_000, tenureMonths: 24 }),
-      };
-      return await (await fetch(LOAN_API_URL + path, path === '/applications' ? submit : {})).json();
-    },
+    report,
+    submit,
   };
   const running = await Worker.create({
     connection: await NativeConnection.connect({ address }),

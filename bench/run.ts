@@ -1,77 +1,46 @@
-/** Times Turnkeep beside a bare Temporal workflow, over HTTP, on one PostgreSQL and one Temporal server. */
-import { mkdtemp, rm } from 'node:fs/promises';
-import { cpus, tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { launchTemporal } from '../src/cli/embedded-temporal.ts';
+/** Times the built package beside a bare Temporal workflow and LangGraph. docs/performance.md gives the method. */
+import { cpus, totalmem } from 'node:os';
+import { parseArgs } from 'node:util';
 import { withCleanUp } from '../src/cli/lifetime.ts';
-import { environmentWith, runNode } from '../test/support/cli.ts';
-import { deploy } from '../test/support/deployment.ts';
-import { freePort } from '../test/support/free-port.ts';
-import { hasDatabaseServer, NO_POSTGRES, sharedDatabase } from '../test/support/postgres.ts';
-import { MEASURES, type Subject } from './measures.ts';
+import { hasDatabaseServer, NO_POSTGRES } from '../test/support/postgres.ts';
+import { formatFigure, type Figure } from './figures.ts';
+import { idle, long } from './measures/age.ts';
+import { conversations } from './measures/conversations.ts';
+import { costs } from './measures/costs.ts';
+import { engine } from './measures/engine.ts';
+import { start } from './measures/start.ts';
+import { turns } from './measures/turns.ts';
+import { prepare, startRig, type Rig } from './rig.ts';
 
-const ROUNDS = 5;
+const ALONE = { engine, start };
+const ON_THE_RIG = { turns, conversations, costs, long, idle };
+const NAMES = Object.keys({ ...ALONE, ...ON_THE_RIG });
 
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!;
-const rounded = (value: number, digits: number) => Number(value.toFixed(digits));
-
-if (!hasDatabaseServer) {
-  console.error(`The benchmark ${NO_POSTGRES}. Install them, or set TEST_DATABASE_URL.`);
+const { values: options, positionals } = parseArgs({
+  options: { json: { type: 'boolean' }, 'no-build': { type: 'boolean' } },
+  allowPositionals: true,
+});
+const stray = positionals.find((name) => !NAMES.includes(name));
+if (stray || !hasDatabaseServer) {
+  console.error(
+    stray ? `There is no measure ${stray}. There are: ${NAMES.join(', ')}.` : `The benchmark ${NO_POSTGRES}.`,
+  );
   process.exit(1);
 }
 
+prepare();
 await withCleanUp(async (defer) => {
-  const folder = await mkdtemp(join(tmpdir(), 'turnkeep-bench-'));
-  defer(() => rm(folder, { recursive: true, force: true }));
-  const database = await sharedDatabase();
-  defer(() => database.remove());
-  const port = `${await freePort()}`;
-  const temporal = await launchTemporal(folder, environmentWith({ TURNKEEP_TEMPORAL_PORT: port }), defer);
-  await temporal.ready;
-  const turnkeep = await deploy(database.url, temporal.address);
-  defer(() => turnkeep.stop());
-  await turnkeep.startWorker();
-
-  const env = {
-    DATABASE_URL: database.url,
-    TEMPORAL_ADDRESS: temporal.address,
-    LOAN_API_URL: turnkeep.bank.url,
-  };
-  const [worker, gateway] = ['worker', 'gateway'].map((role) => {
-    const running = runNode(['--import', 'tsx', 'bench/floor.ts', role], env);
-    defer(() => running.stop('SIGKILL'));
-    return running;
-  });
-  await worker.prints(/is ready/);
-  const subjects: Subject[] = [
-    { name: 'turnkeep', url: turnkeep.url },
-    { name: 'floor', url: (await gateway.prints(/http:\S+/))[0] },
-  ];
-
-  // The subjects take turns, so that whatever else the machine does falls on both. Round 0 only warms up.
-  const samples = MEASURES.map(() => ({ turnkeep: [] as number[], floor: [] as number[] }));
-  for (let round = 0; round <= ROUNDS; round++) {
-    for (const [index, measure] of MEASURES.entries()) {
-      for (const subject of round % 2 ? subjects : subjects.toReversed()) {
-        const taken = await measure.sample(subject);
-        if (round > 0) samples[index][subject.name].push(...taken);
-      }
+  const machine = `${cpus().length} x ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GB, Node ${process.version}`;
+  if (!options.json) console.log(machine);
+  const figures: Figure[] = [];
+  let rig: Rig | undefined;
+  for (const name of NAMES.filter((one) => positionals.length === 0 || positionals.includes(one))) {
+    const taken = name in ALONE ? ALONE[name](defer) : ON_THE_RIG[name]((rig ??= await startRig(defer)));
+    for await (const figure of taken) {
+      figures.push(figure);
+      if (!options.json) console.log(formatFigure(figure));
     }
   }
-
-  const results = MEASURES.map(({ name, unit }, index) => {
-    const [ours, floor] = [median(samples[index].turnkeep), median(samples[index].floor)];
-    return {
-      measure: name,
-      unit,
-      turnkeep: rounded(ours, 1),
-      floor: rounded(floor, 1),
-      ratio: rounded(ours / floor, 2),
-    };
-  });
-  const machine = `${cpus().length} x ${cpus()[0]?.model}, Node ${process.version}`;
-  if (process.argv.includes('--json')) return console.log(JSON.stringify({ machine, results }, null, 2));
-  console.log(`Medians of ${ROUNDS} rounds on ${machine}`);
-  console.table(results);
+  if (options.json) console.log(JSON.stringify({ machine, figures }, null, 2));
 });
 process.exit();
