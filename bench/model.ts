@@ -25,6 +25,7 @@ function asReader({ act, values }: Meaning): object {
     acts: act === 'edit' || act === 'affirm' ? [act] : [],
     intents: act === 'open' ? [{ intent: 'LOAN_APPLICATION', confidence: 0.95 }] : [],
     values,
+    givesDetails: Object.keys(values).length > 0,
     confidence: 0.97,
   };
 }

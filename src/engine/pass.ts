@@ -27,6 +27,8 @@ export interface Request {
   /** None: nothing fits. Several: the user is asked. */
   candidates: Scoped[];
   source: 'CLASSIFIER' | 'AGENT';
+  /** The model that named the intent saw no value in it. */
+  bare?: boolean;
 }
 
 /** A reply in the engine's own words, in place of the state's response. */

@@ -50,6 +50,19 @@ describe('a message that code cannot read', () => {
     });
   });
 
+  it.each([
+    ['my client is short of cash these days, and one of our oldest', 1],
+    ['my client is short of cash, to the tune of 9 big ones', 2],
+  ])(
+    'takes the model\'s word that "%s" has no details only if it has no digits',
+    async (message, modelCalls) => {
+      const intents = [{ intent: 'LOAN_APPLICATION', confidence: 0.9 }];
+      const calls = async (givesDetails) =>
+        (await converse(config, { model: () => says({ intents, givesDetails }) }).say(message)).modelCalls;
+      expect([await calls(false), await calls(true)]).toEqual([modelCalls, 2]);
+    },
+  );
+
   it('has its values validated, and unknown keys dropped', async () => {
     const values = {
       requestedAmount: -5,

@@ -45,7 +45,7 @@ function isGuarded(turn: Turn, act: Act, model: ModelReading, reading: Reading):
 }
 
 /** The model names an intent. Its state comes from the rows. */
-function requestIn(turn: Turn, { intents }: ModelReading, text: string): Request | undefined {
+function requestIn(turn: Turn, { intents, bare }: ModelReading, text: string): Request | undefined {
   const { settings, active } = turn;
   turn.pass.signals.intent_scores = intents;
   if (intents.length === 0) return undefined;
@@ -65,5 +65,5 @@ function requestIn(turn: Turn, { intents }: ModelReading, text: string): Request
     intent,
     state: active.classifiers.find((row) => row.intent === intent)?.state ?? 'IDLE',
   }));
-  return { text, candidates, source: 'AGENT' };
+  return { text, candidates, source: 'AGENT', bare };
 }

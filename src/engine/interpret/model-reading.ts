@@ -24,6 +24,12 @@ const ACTS: Record<Act, string> = {
   thanks: 'thanks or takes leave',
 };
 
+const GIVES_DETAILS = {
+  type: 'boolean',
+  description:
+    'Whether the message gives any specifics of its request, such as an amount, a name, a date or a choice.',
+};
+
 export interface ModelReading {
   acts: Act[];
   confidence: number;
@@ -32,6 +38,8 @@ export interface ModelReading {
   /** Known intents only, best first. */
   intents: { intent: string; confidence: number }[];
   standaloneQuery: string | null;
+  /** The message gives nothing that any flow could store. */
+  bare: boolean;
 }
 
 /** `extract` asks for the values alone. Gives nothing if the call fails or its answer is unusable. */
@@ -73,6 +81,8 @@ export async function readByModel(
       schema: strictObject({
         ...(full && actFields(turn)),
         ...(rewrites && { standaloneQuery: { type: ['string', 'null'] } }),
+        // With no form to fill, this can spare the new flow a call of its own.
+        ...(full && slots.length === 0 && { givesDetails: GIVES_DETAILS }),
         values: valuesField(turn, slots),
         confidence: { type: 'number', description: 'From 0 to 1.' },
       }),
@@ -85,6 +95,7 @@ export async function readByModel(
     confidence: fraction(answer.confidence),
     ...checkedValues(turn, slots, isObject(answer.values) ? answer.values : {}),
     intents: knownIntents(turn, answer.intents),
+    bare: answer.givesDetails === false,
     standaloneQuery:
       (rewrites && typeof answer.standaloneQuery === 'string' && answer.standaloneQuery.trim()) || null,
   };

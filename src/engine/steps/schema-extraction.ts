@@ -67,6 +67,7 @@ async function readOpening(turn: Turn): Promise<Offer> {
   const mode = turn.settings['convengine.flow.dialogue-act.resolute'];
   if (!turn.input.hasModel || mode === 'REGEX_ONLY' || (reading.unread === '' && mode !== 'LLM_ONLY'))
     return reading;
+  if (turn.pass.understanding.request?.bare && !/\d/.test(reading.unread)) return reading;
   const model = await readByModel(turn, 'extract');
   if (!model || model.confidence < turn.settings['AgentIntentResolver.MIN_CONFIDENCE']) return reading;
   // Where code has a doubt, the model's guess does not settle it.
