@@ -13,13 +13,14 @@ export type Waiting<K extends Kind> = Extract<Attention, { kind: K }> & {
   lastMessage: string | null;
 };
 
-// An approval whose decision is still in the inbox is no longer anybody's to make.
+// An approval whose decision is still in the inbox is no longer anybody's to make. Under an `or`, that test
+// would be costed so high that PostgreSQL compiled the statement each time.
 const WAITING = `
   select conversation_id as "conversationId", owner as customer, last_user_text as "lastMessage", item
   from ce_conversation c, jsonb_array_elements(attention) item
   where attention is not null and item ->> 'kind' = $1 and ($2::text is null or conversation_id = $2)
-    and (accepted = turn or not exists (
-      select from ce_inbox where conversation_id = c.conversation_id and message_id = '§approval/' || (item ->> 'id')))
+    and not exists (
+      select from ce_inbox where conversation_id = c.conversation_id and message_id = '§approval/' || (item ->> 'id'))
   order by (item ->> 'since')::float8, conversation_id limit $3`;
 
 /** The oldest first. */
