@@ -4,6 +4,7 @@ import type { z } from 'zod';
 import { messageRequest } from '../client/message-request.ts';
 import { ConfigError, throwIfErrors, type Finding } from '../config-repo/findings.ts';
 import { findPacks, shownPath, TEST_FILE } from '../config-repo/packs/pack-files.ts';
+import { linkAliases } from '../config-repo/packs/yaml-aliases.ts';
 import { readYaml, type YamlFile } from '../config-repo/packs/yaml-document.ts';
 import { compileRegex } from '../engine/regex.ts';
 import { messageOf } from '../engine/turn-error.ts';
@@ -63,6 +64,7 @@ export function readTestFile(file: string): Suite[] {
 /** Where text is wanted, what was typed is the text: 1.10 and true are not a number and a boolean. */
 function valuesOf(document: Document, placeOf: Suite['placeOf']): unknown {
   const asTyped = document.clone();
+  linkAliases(asTyped);
   visit(asTyped, {
     Scalar(key, node) {
       if (key !== 'key' && node.source) node.value = node.source;

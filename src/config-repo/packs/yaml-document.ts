@@ -1,6 +1,7 @@
 import { isNode, LineCounter, parseAllDocuments, visit, type Document } from 'yaml';
 import { ConfigError } from '../findings.ts';
 import { readText, shownPath } from './pack-files.ts';
+import { linkAliases } from './yaml-aliases.ts';
 
 export interface YamlFile {
   documents: Document[];
@@ -55,5 +56,6 @@ export function readYaml(file: string): YamlFile {
       },
     });
   }
+  if (/&[^\s&]/.test(text)) documents.forEach(linkAliases);
   return { documents, placeOf: (node) => (isNode(node) && node.range ? at(node.range[0]) : shownPath(file)) };
 }
