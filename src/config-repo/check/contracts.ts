@@ -3,7 +3,7 @@ import type { Config, Response } from '../../engine/config.ts';
 import { isObject, parseJson } from '../../engine/json.ts';
 import { ANY, UNKNOWN } from '../../engine/scope-index.ts';
 import { names } from '../../engine/templates/template.ts';
-import { interactionAt, lackingAt, type Situation } from './graph/situation.ts';
+import { guessesOf, interactionAt, lackingAt, type Situation } from './graph/situation.ts';
 import type { StateNode } from './graph/state-graph.ts';
 import type { Walk } from './graph/walk-calls.ts';
 import type { Review } from './review.ts';
@@ -90,7 +90,7 @@ function hasBranches({ exact }: Response): boolean {
 
 /** The user has just given the last value, and nothing has come of it. */
 function isStuck(config: Config, at: Situation): boolean {
-  const idle = !at.chain && !at.direct && at.guesses.every(({ rule }) => rule.condition.on === 'text');
+  const idle = !at.chain && !at.direct && guessesOf(at).every(({ rule }) => rule.condition.on === 'text');
   return (
     idle &&
     at.message === 'free' &&

@@ -1,7 +1,7 @@
 /** Every state in which a turn can end needs something to say. */
 import { ANY, UNKNOWN } from '../../engine/scope-index.ts';
 import { nearest } from '../findings.ts';
-import { describeTrail, type Situation } from './graph/situation.ts';
+import { describeTrail, guessesOf, type Situation } from './graph/situation.ts';
 import type { StateNode } from './graph/state-graph.ts';
 import type { Walk } from './graph/walk-calls.ts';
 import type { Review } from './review.ts';
@@ -37,9 +37,7 @@ function checkState(review: Review, walk: Walk, node: StateNode): void {
   );
   if (response && !untemplated && !(isGeneric && response.type === 'EXACT')) return;
 
-  const possible = node.rests.filter(({ guesses }) =>
-    walk.judge.allow(guesses.filter(({ fired }) => !fired)),
-  );
+  const possible = node.rests.filter((at) => walk.judge.allow(guessesOf(at).filter(({ fired }) => !fired)));
   const at = possible.find(isCertain) ?? possible[0];
   if (!at) return;
   const path = `The path: ${describeTrail(at.trail)}.`;
@@ -72,7 +70,7 @@ function checkState(review: Review, walk: Walk, node: StateNode): void {
 }
 
 /** Rules about a tool's result may cover every value that it really gives, and there may be no model to enter an intent. */
-function isCertain({ guesses, trail }: Situation): boolean {
-  const byModel = trail.by.table === 'ce_intent';
-  return !byModel && guesses.every(({ rule, fired }) => fired || rule.condition.on === 'text');
+function isCertain(at: Situation): boolean {
+  const byModel = at.trail.by.table === 'ce_intent';
+  return !byModel && guessesOf(at).every(({ rule, fired }) => fired || rule.condition.on === 'text');
 }

@@ -42,14 +42,22 @@ export interface Situation extends Lasting {
   chain?: 'ANSWERED' | 'STOPPED' | 'ERROR' | 'ASKING';
   extractedFor?: number;
   plannedIn?: string;
-  /** This turn's rules that may or may not have matched, and which of the two is supposed. */
-  guesses: Guess[];
+  /** Leads to the turn's earlier guesses, so that a state's many rules share one list. */
+  lastGuess?: Guess;
 }
 
+/** A rule that may or may not have matched in a situation, and which of the two is supposed. */
 export interface Guess {
   rule: Rule;
   fired: boolean;
   at: Situation;
+}
+
+/** This turn's, oldest first. */
+export function guessesOf(at: Situation): Guess[] {
+  const guesses: Guess[] = [];
+  for (let guess = at.lastGuess; guess; guess = guess.at.lastGuess) guesses.push(guess);
+  return guesses.reverse();
 }
 
 /** Equal for situations that go on in the same ways. */
@@ -59,7 +67,7 @@ export function identityOf(at: Situation): string {
   const lasting = [intent, state, formId, filled.length, confirmation, stalled, JSON.stringify(at.params)];
   const calls = [action, at.request?.code, at.direct, at.chain, at.extractedFor, at.plannedIn];
   // Joined, as that leaves out what is undefined, and a large pack has many thousands of these.
-  return [...lasting, message, asker, failedIn, at.guesses.length > 0, ...calls].join(' ');
+  return [...lasting, message, asker, failedIn, at.lastGuess !== undefined, ...calls].join(' ');
 }
 
 /** `flatMap`, which on Node 20 is several times slower than this loop. */
@@ -90,7 +98,7 @@ export function nextTurn(at: Lasting, message: Situation['message']): Situation 
     chain: undefined,
     extractedFor: undefined,
     plannedIn: undefined,
-    guesses: [],
+    lastGuess: undefined,
   };
 }
 

@@ -2,7 +2,7 @@
 import type { CallPolicy, Config } from '../../../engine/config.ts';
 import type { Extensions } from '../../../engine/extensions.ts';
 import type { RuleJudge } from './rule-judge.ts';
-import { describeTrail, type RowRef, type Situation } from './situation.ts';
+import { describeTrail, guessesOf, type RowRef, type Situation } from './situation.ts';
 import type { StateGraph } from './state-graph.ts';
 
 export interface Walk {
@@ -53,6 +53,6 @@ function call(
     message: `The write ${name} is reached ${cause}. If it only reads, set its safety to read. The path: ${describeTrail(at.trail)}.`,
     // A condition that cannot be judged here may be the author's own test for a "yes".
     certain:
-      !at.confirmation || at.guesses.every(({ rule, fired }) => !fired || rule.condition.on === 'text'),
+      !at.confirmation || guessesOf(at).every(({ rule, fired }) => !fired || rule.condition.on === 'text'),
   });
 }

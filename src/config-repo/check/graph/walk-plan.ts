@@ -22,7 +22,7 @@ interface Position {
 export function walkPlan(walk: Walk, planner: Planner, plan: Plan, at: Situation): PlanEndings {
   const walker = new PlanWalker(walk, planner, plan);
   // A plan that leads is walked from its start at every turn, and asks for its own confirmations.
-  const start = plan.leads ? { ...at, confirmation: undefined, guesses: [] } : at;
+  const start = plan.leads ? { ...at, confirmation: undefined, lastGuess: undefined } : at;
   walker.finish(walker.through(plan.steps, [{ at: start, passed: [], supposed: {} }]));
   return walker;
 }

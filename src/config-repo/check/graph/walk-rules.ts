@@ -6,7 +6,15 @@ import { ANY, UNKNOWN } from '../../../engine/scope-index.ts';
 import { requestedTool } from '../../compile-config.ts';
 import { keysSetBy } from '../../compile/rules.ts';
 import type { Possible, Truth } from './conditions.ts';
-import { asksForYes, branchOut, identityOf, interactionAt, type Guess, type Situation } from './situation.ts';
+import {
+  asksForYes,
+  branchOut,
+  guessesOf,
+  identityOf,
+  interactionAt,
+  type Guess,
+  type Situation,
+} from './situation.ts';
 import { callTasks, type Walk } from './walk-calls.ts';
 
 interface Branch {
@@ -73,7 +81,7 @@ function tryRule(walk: Walk, rule: Rule, branch: Branch): Branch[] {
 }
 
 function supposing(at: Situation, rule: Rule, fired: boolean): Situation {
-  return { ...at, guesses: [...at.guesses, { rule, fired, at }] };
+  return { ...at, lastGuess: { rule, fired, at } };
 }
 
 function apply(walk: Walk, rule: Rule, at: Situation): Situation {
@@ -119,7 +127,7 @@ function apply(walk: Walk, rule: Rule, at: Situation): Situation {
 
 function noteCycle({ graph, judge }: Walk, at: Situation, movers: Rule[], scopes: string[]): void {
   const rules = movers.slice(1 - scopes.length);
-  const guesses = at.guesses.filter(({ rule, fired }) => fired && rules.includes(rule));
+  const guesses = guessesOf(at).filter(({ rule, fired }) => fired && rules.includes(rule));
   const alike = guesses.every(({ rule }) => rule.pattern === guesses[0]!.rule.pattern);
   const together = (a: Guess, b: Guess): boolean => a === b || judge.overlap(a, b);
   if (!alike && !guesses.every((a) => guesses.every((b) => together(a, b)))) return;
