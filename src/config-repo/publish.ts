@@ -26,14 +26,21 @@ const ROWS_PER_INSERT = 1000;
 
 const KEPT_EDITS = 'Edits to the tables that were never published';
 
+interface ApplyOptions {
+  note?: string;
+  origins?: Origins;
+  /** The caller has had these very rows pass the checker, and has shown its warnings. */
+  checked?: boolean;
+}
+
 /** Replaces the tables' contents with these rows and publishes them. All or nothing. */
 export async function applyRows(
   database: Database,
   given: unknown,
-  { note = '', origins }: { note?: string; origins?: Origins } = {},
+  { note = '', origins, checked }: ApplyOptions = {},
 ): Promise<Published> {
   const rows = parseRows(given);
-  const warnings = warningsOn(rows, origins);
+  const warnings = checked ? {} : warningsOn(rows, origins);
   return { ...(await exclusively(database, (tx) => replace(tx, rows, note))), ...warnings };
 }
 
@@ -42,7 +49,7 @@ export async function publishTables(database: Database, note = ''): Promise<Publ
   return await exclusively(database, async (tx) => {
     const rows = parseRows(await readTables(tx));
     const warnings = warningsOn(rows);
-    return { ...(await activate(tx, rows, note)), ...warnings };
+    return { ...(await activate(tx, rows, hashOf(rows), note)), ...warnings };
   });
 }
 
@@ -70,16 +77,17 @@ function warningsOn(rows: ConfigRows, origins?: Origins): Pick<Published, 'warni
 async function replace(tx: Transaction, rows: ConfigRows, note: string): Promise<Published> {
   const held = await readTables(tx);
   const heldHash = hashOf(held);
-  if (heldHash === hashOf(rows)) return await activate(tx, rows, note);
+  const hash = hashOf(rows);
+  if (heldHash === hash) return await activate(tx, rows, hash, note);
   const [published] = await tx
     .select({ version: ceConfigVersion.version })
     .from(ceConfigVersion)
     .where(eq(ceConfigVersion.hash, heldHash))
     .limit(1);
   const edited = !published && TABLE_NAMES.some((table) => held[table].length > 0);
-  const keptEdits = edited ? await storeVersion(tx, held, KEPT_EDITS) : undefined;
+  const keptEdits = edited ? await storeVersion(tx, held, heldHash, KEPT_EDITS) : undefined;
   await writeTables(tx, rows);
-  return { ...(await activate(tx, rows, note)), ...(keptEdits && { keptEdits }) };
+  return { ...(await activate(tx, rows, hash, note)), ...(keptEdits && { keptEdits }) };
 }
 
 /** The lock keeps out other publishers and authors' edits. Workers read versions only, and never wait for it. */
@@ -90,13 +98,13 @@ function exclusively<T>({ db }: Database, work: (tx: Transaction) => Promise<T>)
   });
 }
 
-async function activate(tx: Transaction, rows: ConfigRows, note: string): Promise<Published> {
+async function activate(tx: Transaction, rows: ConfigRows, hash: string, note: string): Promise<Published> {
   const [active] = await tx
     .select({ version: ceConfigVersion.version, hash: ceConfigVersion.hash })
     .from(ceConfigActive)
     .innerJoin(ceConfigVersion, eq(ceConfigVersion.version, ceConfigActive.version));
-  if (active?.hash === hashOf(rows)) return { version: active.version, changed: false };
-  const version = await storeVersion(tx, rows, note);
+  if (active?.hash === hash) return { version: active.version, changed: false };
+  const version = await storeVersion(tx, rows, hash, note);
   await tx
     .insert(ceConfigActive)
     .values({ version })
@@ -104,12 +112,10 @@ async function activate(tx: Transaction, rows: ConfigRows, note: string): Promis
   return { version, changed: true };
 }
 
-async function storeVersion(tx: Transaction, rows: ConfigRows, note: string): Promise<number> {
+async function storeVersion(tx: Transaction, rows: ConfigRows, hash: string, note: string): Promise<number> {
   const [latest] = await tx.select({ version: max(ceConfigVersion.version) }).from(ceConfigVersion);
   const version = (latest?.version ?? 0) + 1;
-  await tx
-    .insert(ceConfigVersion)
-    .values({ version, hash: hashOf(rows), rows: rows as unknown as Json, note });
+  await tx.insert(ceConfigVersion).values({ version, hash, rows: rows as unknown as Json, note });
   return version;
 }
 

@@ -21,7 +21,7 @@ export async function configApply(
   env: NodeJS.ProcessEnv,
   defer: Defer,
 ): Promise<void> {
-  const { rows, origins } = await loadChecked(paths, { rowsOnly });
+  const { rows } = await loadChecked(paths, { rowsOnly });
   const run = await administrator(env, defer);
   if (dryRun) {
     const [active] = (await run(LIST_VERSIONS)).versions.filter((entry) => entry.active);
@@ -36,7 +36,7 @@ export async function configApply(
     path: 'config/apply',
     body: { rows, note },
     change: { detail: publishDetail },
-    direct: (database) => applyRows(database, rows, { note, origins }),
+    direct: (database) => applyRows(database, rows, { note, checked: true }),
   });
   console.log(describePublished(published));
 }
