@@ -78,6 +78,8 @@ export async function startRig(defer: Defer) {
   defer(() => connection.close());
   const inFolder = (name: string): string => readFileSync(join(folder, name), 'utf8');
   return {
+    env,
+    folder,
     urls,
     processes,
     bank,
