@@ -2,7 +2,7 @@
  * Joins an SMS carrier to Turnkeep, and stores nothing. Each side gets a 2xx only once the other has taken the
  * message, so each side's own retries do the work of a queue, and its ids make those retries harmless.
  */
-import { createHash, timingSafeEqual } from 'node:crypto';
+import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import Fastify, { type FastifyInstance } from 'fastify';
 import { TurnkeepClient, TurnkeepError } from 'turnkeep/client';
 import { verifyReply, WebhookVerificationError, type DeliveredReply } from 'turnkeep/webhook';
@@ -13,6 +13,8 @@ export interface AdapterSettings {
   /** An app key, which may say who the customer is. */
   turnkeepKey: string;
   webhookSecret: string;
+  /** Turns a phone number into a conversation id, which is logged and outlasts an erase. Never change it. */
+  idSecret: string;
   carrierUrl: string;
   /** Sent to the carrier, and expected from it. */
   carrierToken: string;
@@ -40,7 +42,8 @@ export function smsAdapter(settings: AdapterSettings): FastifyInstance {
     if (!sms) return response.code(400).send(z.prettifyError(error));
     try {
       await turnkeep.accept({
-        conversationId: PREFIX + sms.from,
+        conversationId:
+          PREFIX + createHmac('sha256', settings.idSecret).update(sms.from).digest('hex').slice(0, 32),
         messageId: sms.id,
         message: sms.text,
         customer: { id: sms.from },
@@ -69,7 +72,7 @@ export function smsAdapter(settings: AdapterSettings): FastifyInstance {
       const sent = await fetch(`${settings.carrierUrl}/messages`, {
         method: 'POST',
         headers: { authorization, 'content-type': 'application/json', 'idempotency-key': reply.id },
-        body: JSON.stringify({ to: reply.conversationId.slice(PREFIX.length), text: smsText(reply) }),
+        body: JSON.stringify({ to: reply.customer?.id, text: smsText(reply) }),
         signal: AbortSignal.timeout(CARRIER_MS),
       });
       await sent.body?.cancel();

@@ -17,11 +17,11 @@ export async function servePacks(
   defer: Defer,
 ): Promise<Toolbox> {
   async function load(): Promise<Toolbox> {
-    const { rows, packs, origins } = await loadChecked(paths);
+    const { rows, packs } = await loadChecked(paths);
     const toolbox = await openToolbox(packs, options);
     try {
       const change = { path: 'config/apply', detail: publishDetail };
-      const publish = () => applyRows(database, rows, { note: 'turnkeep dev', origins });
+      const publish = () => applyRows(database, rows, { note: 'turnkeep dev', checked: true });
       console.log(describePublished(await recorded(database, options?.env ?? {}, change, publish)));
       return toolbox;
     } catch (error) {

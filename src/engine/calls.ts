@@ -61,8 +61,12 @@ export async function callAndObserve(turn: Turn, call: Call): Promise<CallResult
     const made = { ...call, result: result.result, write: writeKey !== undefined, acceptedTurn };
     run.observations = [...run.observations.filter(({ step }) => step !== call.step), made];
     if (run.stalled?.call?.step === call.step) delete run.stalled;
-  } else if (result.kind !== 'unconfirmed' && result.kind !== 'denied' && !isUnknownElsewhere(turn, call)) {
-    run.stalled = { call, outcome: result.kind, writeKey };
+  } else if (result.kind !== 'unconfirmed' && !isUnknownElsewhere(turn, call)) {
+    // A call that is held back is kept too, so that an approval sends that very one.
+    run.stalled =
+      result.kind === 'denied'
+        ? { call, outcome: 'failed', heldIn: run.stalled?.heldIn }
+        : { call, outcome: result.kind, writeKey };
   }
   return result;
 }

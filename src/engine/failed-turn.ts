@@ -1,5 +1,6 @@
 import { doubtConfirmation } from './confirmation.ts';
 import { scopeOf } from './expressions/scope.ts';
+import { askAnew } from './people/approvals.ts';
 import { newConversation, type ConversationState } from './state.ts';
 import type { TurnResult } from './turn-contract.ts';
 import { DEFAULT_WORDING } from './wording.ts';
@@ -8,6 +9,7 @@ import { DEFAULT_WORDING } from './wording.ts';
 export function failedTurn(before: ConversationState | null, code: string, message: string): TurnResult {
   const state = before ? structuredClone(before) : newConversation(0);
   doubtConfirmation(state.run);
+  askAnew(state);
   const { intent, state: stateCode, slots } = state.run;
   return {
     state,

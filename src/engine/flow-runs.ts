@@ -4,7 +4,7 @@ import { UNKNOWN, type Scoped } from './scope-index.ts';
 import { newRun, type Call, type FlowRun } from './state.ts';
 import type { Turn } from './turn.ts';
 
-/** Beyond this many interrupted runs, the oldest is forgotten. */
+/** Beyond this many interrupted runs, the oldest that waits only for the user is forgotten. */
 const STACK_LIMIT = 5;
 
 export function isUnderway(run: FlowRun): boolean {
@@ -26,7 +26,25 @@ export function endRun(turn: Turn): void {
 }
 
 export function interruptRun(turn: Turn): void {
-  turn.state.stack = [...turn.state.stack, turn.run].slice(-STACK_LIMIT);
+  const stack = [...turn.state.stack, turn.run];
+  const forgotten = stack.length > STACK_LIMIT && stack.find((run) => !waitsForOthers(run));
+  turn.state.stack = stack.filter((run) => run !== forgotten);
+}
+
+/** A run that waits for the outside, an operator or news of a write is not waiting for the user to come back. */
+export function waitsForOthers({ awaiting, undoing, stalled }: FlowRun): boolean {
+  return (
+    awaiting === 'result' || !!undoing || stalled?.outcome === 'unknown' || stalled?.heldIn !== undefined
+  );
+}
+
+/** Makes an interrupted run the current one. That waits in its place, if it is under way. */
+export async function switchTo(turn: Turn, run: FlowRun): Promise<void> {
+  if (run === turn.run) return;
+  turn.state.stack = turn.state.stack.filter((other) => other !== run);
+  if (isUnderway(turn.run)) interruptRun(turn);
+  await resumeRun(turn, run);
+  turn.pass.startState = run.state;
 }
 
 export async function resumeRun(turn: Turn, run: FlowRun): Promise<void> {

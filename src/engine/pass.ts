@@ -16,6 +16,8 @@ export interface Understanding {
   doubts: Doubt[];
   /** The part of the message that asks for something other than the open question. */
   request?: Request;
+  /** The run that it names for a cancel, which may be an interrupted one. */
+  cancels?: FlowRun;
   /** The pending action that it picks. */
   actionKey?: string;
   /** The next page of choices, or a code sent again. */

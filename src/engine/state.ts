@@ -113,6 +113,7 @@ export interface Approval {
   since: number;
   /** The last turn that the write was held back in. */
   askedIn: number;
+  takesSecret?: boolean;
   granted?: boolean;
 }
 

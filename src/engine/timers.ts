@@ -2,6 +2,7 @@
 import { withListing } from './choices/listing.ts';
 import { awaitedApprovals } from './people/approvals.ts';
 import { isOpen } from './plans/late-answer.ts';
+import { alreadyDone } from './repairs.ts';
 import type { Confirmation, ConversationState, FlowRun } from './state.ts';
 import type { Turn } from './turn.ts';
 
@@ -32,7 +33,8 @@ export function passTime(turn: Turn): string {
   const expired = [run, ...state.stack].filter((waiting) => expire(turn, waiting));
   const reminds = (state.remindAt ?? Infinity) <= input.now;
   if (reminds) delete state.remindAt;
-  if (expired.includes(run)) return state.handoff || run.dormant ? '' : turn.say('timedOut');
+  if (expired.includes(run))
+    return state.handoff || run.dormant ? '' : `${turn.say('timedOut')} ${alreadyDone(turn)}`.trim();
   if (!reminds) return '';
   turn.audit('REMINDER_SENT');
   // A JSON question is for an app to draw, and is not quoted.

@@ -60,6 +60,7 @@ const ENGLISH = {
   needsApproval:
     'That needs an approval from a member of staff, and I have asked for it. You will get the answer here. Until then you can say "cancel".',
   approved: 'Your request has been approved.',
+  approvalWithdrawn: 'I have taken back the request that was waiting for approval.',
   approvalRefused: 'Your request was not approved.{{#if reason}} {{reason}}{{/if}}',
   notAuthorized: "I'm not allowed to do that for you.",
   reminder: 'Are you still there? {{question}}',

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { attentionOf } from '../../src/engine/people/attention.ts';
 import { requestForPerson } from '../../src/engine/understanding/english-handoff.ts';
-import { configOf, converse } from '../support/in-memory.ts';
+import { configOf, converse, inTurn } from '../support/in-memory.ts';
+import { APPROVING, SUBMIT, TO_CONFIRMATION } from '../support/loan.ts';
 
 const MINUTE = 60_000;
 const TOOLS = { 'wire.hold': {}, 'wire.release': {}, 'wire.send': { id: 'W-1' } };
@@ -74,7 +75,16 @@ describe('an approval', () => {
     expect(chat.called()).toEqual(['wire.hold', 'wire.release']);
   });
 
-  it.each(['cancel', 'no', '/reset', 'start over'])('is withdrawn by "%s"', async (message) => {
+  it.each([
+    'cancel',
+    'no',
+    '/reset',
+    'start over',
+    'cancel my wire',
+    'Please cancel the wire transfer!',
+    'stop the payment',
+    'change the amount',
+  ])('is withdrawn by "%s"', async (message) => {
     const chat = await wire();
     await chat.sayAll('wire 5000', 'yes');
     const [{ id }] = chat.attention();
@@ -106,6 +116,111 @@ describe('an approval', () => {
     expect(chat.sent()).toEqual([]);
     await chat.decide(true);
     expect(chat.sent()).toEqual([9]);
+  });
+
+  it.each(["don't cancel my wire", 'cancel my wire if it costs extra', 'what if I cancel my wire', 'ok'])(
+    'stands after "%s"',
+    async (message) => {
+      const chat = await wire();
+      await chat.sayAll('wire 5000', 'yes');
+      const asked = chat.attention();
+      await chat.say(message);
+      expect(chat.attention()).toEqual(asked);
+    },
+  );
+
+  it('is withdrawn from inside another flow or a hand-off, and outlasts any number of other flows', async () => {
+    const asking = (name) => [
+      name,
+      { match: `^${name}$`, steps: [{ collect: 'day', format: 'date', ask: 'When?' }, { say: 'Done.' }] },
+    ];
+    const names = ['A', 'B', 'C', 'D', 'E', 'F', 'G'].map((letter) => `FLOW${letter}`);
+    const chat = await wire(configOf('test/packs/wire', { flows: Object.fromEntries(names.map(asking)) }));
+    await chat.sayAll('wire 5000', 'yes', ...names);
+    expect(chat.attention()).toHaveLength(1);
+    expect((await chat.say('cancel my wire')).text).toMatch(
+      /cancelled that\. Undone: Hold the money\..*When\?$/,
+    );
+    expect(chat.attention()).toEqual([]);
+
+    await chat.sayAll('/reset', 'wire 5000', 'yes');
+    await chat.operator('Hello.');
+    expect((await chat.say('cancel')).text).toContain('cancelled that');
+    expect(chat.attention()).toMatchObject([{ kind: 'handoff' }]);
+  });
+
+  it('says so when an edit takes it back, and asks for a new yes even if nothing changes', async () => {
+    const flow = {
+      match: 'pay',
+      steps: [
+        { collect: 'amount', ask: 'How much?' },
+        { confirm: 'Pay {{amount}}?' },
+        { call: 'send', http: 'api POST /pay', args: { amount: 'amount' }, approval: true },
+      ],
+    };
+    for (const [edit, sequel] of [
+      ['make it 30', 'Pay 30?'],
+      ['change the amount', 'What should amount be?'],
+    ]) {
+      const chat = await wire(configOf({ flows: { PAY: flow } }));
+      await chat.sayAll('pay 5000', 'yes');
+      expect((await chat.say(edit)).text).toBe(
+        `I have taken back the request that was waiting for approval. ${sequel}`,
+      );
+      if (edit === 'change the amount') expect((await chat.say('yes')).text).toMatch(/Pay 5000\?$/);
+      expect(chat.attention()).toEqual([]);
+      expect(await chat.say('yes')).toMatchObject({ waitingFor: 'approval' });
+    }
+  });
+
+  it('is listed anew when the turn of its decision fails', async () => {
+    let broken = false;
+    const run = () => void (broken && expect.unreachable());
+    const chat = await wire(plain, { code: { steps: [{ name: 'Fragile', before: 'McpToolStep', run }] } });
+    await chat.sayAll('wire 5000', 'yes');
+    const [{ id }] = chat.attention();
+    broken = true;
+    expect((await chat.decide(true)).success).toBe(false);
+    broken = false;
+    expect(chat.attention()[0].id).not.toBe(id);
+    await chat.decide(true);
+    expect(chat.sent()).toEqual([5000]);
+  });
+
+  it('sends the very call that the model planner had chosen', async () => {
+    const gate = ['require-approval-for-sensitive-actions', 'approval-gate-fail-closed'].flatMap(
+      (name) => setting(`convengine.flow.guardrail.${name}`, true).ce_config,
+    );
+    const config = configOf('seeds/loan', 'test/packs/loan-planner', { ce_config: gate });
+    const model = inTurn(
+      { action: 'CALL_TOOL', tool_code: SUBMIT, args: {} },
+      { action: 'ANSWER', answer: 'Finished.' },
+    );
+    const chat = await wire(config, { tools: APPROVING, model });
+    expect(await chat.sayAll(...TO_CONFIRMATION, 'yes', 'ok')).toMatchObject({ waitingFor: 'approval' });
+    await chat.decide(true);
+    expect(chat.called()).toEqual([SUBMIT]);
+  });
+
+  it('keeps a code secret while it waits, and has a new one sent afterwards', async () => {
+    const steps = [
+      { confirm: 'Pay?' },
+      { call: 'sms', http: 'api POST /sms', transient: true },
+      { collect: 'code', ask: 'Code?', secret: true, pattern: '^[0-9]{6}$' },
+      { call: 'send', http: 'api POST /pay', args: { code: 'code' }, approval: true },
+    ];
+    const chat = await wire(configOf({ flows: { PAY: { match: 'pay', steps } } }), {
+      tools: { 'pay.sms': {}, 'pay.send': {} },
+    });
+    await chat.sayAll('pay', 'yes', '123456', 'ok', 'try again');
+    expect(JSON.stringify(await chat.say('it was 123456'))).not.toContain('123456');
+    expect((await chat.decide(true)).text).toBe('Your request has been approved. Code?');
+    await chat.say('talk to a human');
+    expect(JSON.stringify(await chat.say('654321'))).not.toContain('654321');
+    await chat.operator('');
+    await chat.sayAll('yes', '654321');
+    expect(chat.calls.at(-1)).toMatchObject({ name: 'pay.send', args: { code: '654321' } });
+    expect(chat.called().filter((name) => name === 'pay.sms').length).toBeGreaterThan(1);
   });
 
   it('never lets a large write out without one for that very amount', async () => {
@@ -209,6 +324,20 @@ describe('a hand-off', () => {
     expect((await chat.say('wire 20')).text).toBe('Wire 20?');
   });
 
+  it('masks a sensitive value that the operator is the first to type, and no other word', async () => {
+    const steps = [
+      { collect: 'cardNumber', ask: 'Which card?', sensitive: true, pattern: '^[0-9]{16}$' },
+      { say: 'Done.' },
+    ];
+    const chat = await wire(configOf({ flows: { CARD: { match: 'card', steps } } }));
+    await chat.sayAll('card', 'talk to a human');
+    const reply = await chat.operator('Is it 5500005555555559?');
+    expect([reply.text, reply.audit('ASSISTANT_OUTPUT').output]).toEqual([
+      'Is it 5500005555555559?',
+      'Is it [private]?',
+    ]);
+  });
+
   it('leaves a waiting approval as it is', async () => {
     const chat = await wire();
     await chat.sayAll('wire 5000', 'yes', 'talk to a human');
@@ -266,6 +395,20 @@ describe('with no message', () => {
     const chat = await wire(reminding);
     await chat.sayAll('wire 20', message);
     expect(chat.conversation.wakeAt).toBeNull();
+  });
+
+  it('names a write that stands when a later question expires', async () => {
+    const steps = [
+      { confirm: 'Hold?' },
+      { call: 'hold', http: 'api POST /hold' },
+      { confirm: 'Send?' },
+      { call: 'send', http: 'api POST /send' },
+    ];
+    const chat = await wire(configOf({ flows: { PAY: { match: 'pay', steps } } }), {
+      tools: { 'pay.hold': {} },
+    });
+    await chat.sayAll('pay', 'yes');
+    expect((await chat.ring()).text).toContain('Already done, and not undone: hold.');
   });
 
   it('does not talk over an operator', async () => {
@@ -348,5 +491,32 @@ describe('verified claims', () => {
     for (const message of ['wire 5000', 'yes']) await chat.say(message, { caller });
     await chat.decide(true);
     expect(chat.calls.at(-1)).toMatchObject({ name: 'wire.send', claims: { sub: 'c-1' } });
+  });
+});
+
+describe('a cancel that names its object', () => {
+  const config = configOf('seeds/loan', 'seeds/order-cancellation');
+
+  it.each(['cancel my loan', 'Please stop the application', 'I want to cancel this loan application'])(
+    'ends the flow: "%s"',
+    async (message) => {
+      expect((await converse(await config).sayAll(...TO_CONFIRMATION, message)).text).toBe(
+        "Okay, I've cancelled that.",
+      );
+    },
+  );
+
+  it('does not end a flow whose question proposes just that', async () => {
+    const steps = [{ confirm: 'Cancel your subscription?' }, { call: 'end', http: 'api POST /end' }];
+    const chat = converse(await configOf({ flows: { SUBSCRIPTION: { match: 'subscription', steps } } }));
+    expect((await chat.sayAll('my subscription', 'cancel my subscription')).stages).not.toContain(
+      'FLOW_CANCELLED',
+    );
+  });
+
+  it('is a request where a flow cancels such things', async () => {
+    const chat = converse(await config);
+    expect((await chat.sayAll(...TO_CONFIRMATION, 'cancel my order')).intent).not.toBe('LOAN_APPLICATION');
+    expect((await chat.say('cancel my order')).stages).not.toContain('FLOW_CANCELLED');
   });
 });

@@ -38,6 +38,7 @@ async function startChannel() {
     turnkeepUrl: `http://127.0.0.1:${gatewayPort}`,
     turnkeepKey: KEY,
     webhookSecret: SECRET,
+    idSecret: 'for ids',
     carrierUrl: carrier.url,
     carrierToken: TOKEN,
   });

@@ -4,6 +4,7 @@ import type { Classifier } from '../config.ts';
 import type { Request, Understanding } from '../pass.ts';
 import type { Turn } from '../turn.ts';
 import type { Act, Reading } from '../understanding/reading.ts';
+import { cancelledRun } from './cancelling.ts';
 import { classify, foremost } from './classify.ts';
 import { withoutCodes } from '../secrets.ts';
 import { answerToPlan } from './plan-answer.ts';
@@ -43,6 +44,12 @@ export function understandByCode(turn: Turn): CodeVerdict {
     const request = others && requestFor(withoutCodes(turn, aside), others);
     const understanding = { understood: true, certain: true, acts, values, doubts, request };
     return { reading, understanding, settled: !others || others.length === 1 };
+  }
+
+  const cancels = cancelledRun(turn, text);
+  if (cancels) {
+    const understanding = { ...NOTHING, understood: true, certain: true, acts: ['cancel' as const], cancels };
+    return { reading, understanding, settled: true };
   }
 
   const rows = classify(turn, text);

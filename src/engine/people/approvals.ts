@@ -1,14 +1,16 @@
 /** Writes that wait for an operator. An approval covers one write, with the arguments that the operator saw. */
 import { createHash } from 'node:crypto';
 import type { CallPolicy } from '../config.ts';
-import { renewConfirmation } from '../confirmation.ts';
+import { acceptedConfirmation, renewConfirmation, reopenConfirmation } from '../confirmation.ts';
 import { UnusableValue } from '../expressions/expression.ts';
 import { describeCalls } from '../flow-runs.ts';
 import { isGuarded } from '../guarded.ts';
 import { canonicalJson, type JsonObject } from '../json.ts';
 import { beginUndo } from '../plans/compensation.ts';
+import { forgetCall } from '../plans/rulings.ts';
 import { alreadyDone } from '../repairs.ts';
-import type { Approval, Call, FlowRun } from '../state.ts';
+import { revealed } from '../secrets.ts';
+import type { Approval, Call, ConversationState, FlowRun } from '../state.ts';
 import { goTo, RESPOND_NOW, type StepOutcome } from '../step.ts';
 import type { ConversationEvent } from '../turn-contract.ts';
 import type { Turn } from '../turn.ts';
@@ -44,12 +46,44 @@ export function holdForApproval(turn: Turn, call: Call, policy: CallPolicy, writ
     description: describeCalls(turn, [call])[0]!,
     args,
     since: turn.input.now,
+    ...(revealed(call) && { takesSecret: true }),
     ...open,
     askedIn: turn.number,
   };
   run.approvals = [...(run.approvals ?? []).filter(({ step }) => step !== call.step), approval];
   if (!open) turn.audit('APPROVAL_REQUESTED', { approvalId: approval.id, action: call.name, args });
   return true;
+}
+
+/** Whether the user's "yes" or "try again" can do nothing. Where the guardrail holds the write, a rule may yet grant it. */
+export function onlyOperatorHelps({ run, message, settings }: Turn): boolean {
+  const awaited = message.event ? [] : awaitedApprovals(run);
+  const rulesMayGrant = settings['convengine.flow.guardrail.require-approval-for-sensitive-actions'];
+  return awaited.some(({ takesSecret }) => takesSecret || !rulesMayGrant);
+}
+
+/** The user has begun a change. Whatever comes of it, the write needs a new "yes" and a new approval. */
+export function releaseHold(turn: Turn): void {
+  const { run } = turn;
+  if (run.stalled?.heldIn === undefined || run.stalled.outcome === 'unknown') return;
+  delete run.stalled;
+  if (acceptedConfirmation(turn)) reopenConfirmation(turn);
+}
+
+/** The user was promised an answer, so they are told when a change of theirs has taken the request back. */
+export function noteWithdrawal(turn: Turn): void {
+  const { input, run } = turn;
+  const before = [input.state?.run, ...(input.state?.stack ?? [])].find((one) => one?.id === run.id);
+  if (!before || input.message.event || run.undoing || run.awaiting === 'nothing') return;
+  const stands = ({ id }: Approval): boolean =>
+    awaitedApprovals(run).some((still) => still.id === id) || turn.writes.length > 0;
+  if (!awaitedApprovals(before).every(stands)) turn.notices.unshift(turn.say('approvalWithdrawn'));
+}
+
+/** A decision is taken once, even by a turn that then fails. So after a failure each request is a new one. */
+export function askAnew({ run, stack }: ConversationState): void {
+  for (const approval of [run, ...stack].flatMap(awaitedApprovals))
+    approval.id = approval.id.replace(/(?:_(\d+))?$/, (_, count = '1') => `_${Number(count) + 1}`);
 }
 
 /** Gives the decision to the run, if the run waits for it. */
@@ -60,8 +94,14 @@ export function takeDecision(run: FlowRun, { approval: id, granted }: Decision):
 }
 
 /** The time that the operator took is not held against the user's "yes". */
-export function onGranted(turn: Turn): void {
+export function onGranted(turn: Turn, { approval: id }: Decision): void {
+  const { run } = turn;
   turn.audit('APPROVAL_GRANTED');
+  // In case a pack's step ends the turn before the write.
+  run.question = turn.say('offerRetry');
+  // The secret is long gone, so whatever sent it to the user is done again.
+  if (run.approvals!.find((approval) => approval.id === id)!.takesSecret)
+    for (const { step, transient } of run.observations) if (transient) forgetCall(turn, step);
   renewConfirmation(turn);
   turn.notice('approved');
 }

@@ -57,9 +57,20 @@ export function exposureOf(notes: Notes): Exposure {
   const earlier = input.state?.clarification?.kind === 'intent' ? input.state.clarification.text : '';
   exposure.words = [
     ...doubtedWords(notes.doubts, names),
+    ...operatorWords(turn, all, ordinary),
     ...[turn.message.text, earlier].flatMap((text) => wordsIn(turn, text, { all, opened, ordinary, said })),
   ];
   return exposure;
+}
+
+/** What an operator wrote goes to the user's stream, so it is never masked whole. */
+function operatorWords(turn: Turn, all: Schema[], ordinary: Json[]): string[] {
+  const { event } = turn.message;
+  const text =
+    event?.kind === 'operator' ? event.text : event?.kind === 'approval' ? event.reason : undefined;
+  return text
+    ? all.flatMap((schema) => typedWords(turn, text, schema, situationOf(turn, undefined), ordinary).words)
+    : [];
 }
 
 interface Search {

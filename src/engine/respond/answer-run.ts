@@ -1,5 +1,6 @@
 /** The current run's part of the reply, and what the run then waits for. */
 import { withListing } from '../choices/listing.ts';
+import { releaseHold } from '../people/approvals.ts';
 import { isSecret } from '../secrets.ts';
 import { forLocale } from '../templates/localized.ts';
 import type { Response } from '../config.ts';
@@ -44,6 +45,7 @@ export async function answerRun(turn: Turn, derive = true): Promise<Payload> {
   Object.assign(run, { askedAt: turn.input.now, dormant: undefined });
   const repair = repairFor(turn, row, moved);
   if (repair) {
+    if (repair.awaiting !== 'retry') releaseHold(turn);
     doubtConfirmation(run);
     waitFor(run, repair.awaiting, repair.asked ?? [], repair.text);
     if (repair.endsRun) endRun(turn);

@@ -1,4 +1,4 @@
-import { describeCalls, interruptRun, isUnderway, resumeRun } from '../flow-runs.ts';
+import { describeCalls, isUnderway, switchTo } from '../flow-runs.ts';
 import { onGranted, onRefused, takeDecision } from '../people/approvals.ts';
 import { isOpen } from '../plans/late-answer.ts';
 import type { FlowRun } from '../state.ts';
@@ -24,11 +24,7 @@ export const conversationEvent: Step = {
       return stop(turn, passTime(turn));
     }
     if (!run) return stop(turn, event.kind === 'settled' ? settledText(turn, event) : '');
-    if (run !== turn.run) {
-      turn.state.stack = turn.state.stack.filter((other) => other !== run);
-      if (isUnderway(turn.run)) interruptRun(turn);
-      await resumeRun(turn, run);
-    }
+    await switchTo(turn, run);
     delete turn.state.clarification;
     turn.pass.startState = run.state;
     return goOn(turn, event);
@@ -59,7 +55,7 @@ function goOn(turn: Turn, event: RunEvent): StepOutcome {
   const { run, pass } = turn;
   if (event.kind === 'approval') {
     if (!event.granted) return onRefused(turn, event);
-    onGranted(turn);
+    onGranted(turn, event);
   }
   if (event.kind === 'settled' && event.outcome === 'failed') {
     run.stalled!.outcome = 'failed';

@@ -1,7 +1,8 @@
 import { turnPage } from '../choices/listing.ts';
+import { onlyOperatorHelps } from '../people/approvals.ts';
 import { resend } from '../plans/collect-step.ts';
 import { acceptConfirmation } from '../confirmation.ts';
-import { isUnderway } from '../flow-runs.ts';
+import { isUnderway, switchTo } from '../flow-runs.ts';
 import {
   askWhatToChange,
   cancelRun,
@@ -22,6 +23,7 @@ import { asksToRetry } from './dialogue-act.ts';
 export const correction: Step = {
   name: 'CorrectionStep',
   async run(turn) {
+    await switchTo(turn, turn.pass.understanding.cancels ?? turn.run);
     const { run, pass } = turn;
     const act = pass.signals.dialogue_act;
     if (pass.has('repeat') && !pass.offersValues && turn.state.lastReply) return repeatReply(turn);
@@ -42,7 +44,7 @@ export const correction: Step = {
     const earlier =
       pass.has('resume') && act !== 'AFFIRM' && !pass.understanding.request && turn.state.stack.at(-1);
     if (earlier) return await goBack(turn, earlier);
-    if (asksToRetry(turn)) return await retry(turn);
+    if (asksToRetry(turn)) return onlyOperatorHelps(turn) ? RESPOND_NOW : await retry(turn);
     if (run.awaiting === 'confirmation' && act === 'AFFIRM') return confirm(turn);
     if (pass.has('conditional'))
       return run.awaiting === 'confirmation' ? turn.notice('conditional') : undefined;

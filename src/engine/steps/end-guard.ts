@@ -1,3 +1,4 @@
+import { noteWithdrawal } from '../people/approvals.ts';
 import { nameReply } from '../respond/naming.ts';
 import type { Step } from '../step.ts';
 import { scheduleReminder } from '../timers.ts';
@@ -10,6 +11,7 @@ export const endGuard: Step = {
     const { payload, pass } = turn;
     if (!payload) throw new TurnError('PIPELINE_NO_RESPONSE_PAYLOAD', 'No step produced a reply.');
     if (payload.value === '' && (turn.message.event || turn.state.handoff)) return;
+    noteWithdrawal(turn);
     const before = turn.notices.filter(Boolean).join(' ');
     turn.naming = nameReply(turn.texts, before, payload.value);
     scheduleReminder(turn, !turn.idle);

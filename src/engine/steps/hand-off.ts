@@ -1,10 +1,12 @@
 import { doubtConfirmation } from '../confirmation.ts';
 import { isUnderway } from '../flow-runs.ts';
+import { cancelledRun } from '../interpret/cancelling.ts';
+import { awaitedApprovals } from '../people/approvals.ts';
 import { stop, type Step, type StepOutcome } from '../step.ts';
 import type { ConversationEvent } from '../turn-contract.ts';
 import type { Turn } from '../turn.ts';
 import { requestForPerson } from '../understanding/english-handoff.ts';
-import { actsIn, askAgain } from './idle-run.ts';
+import { actsIn, askAgain, handOn } from './idle-run.ts';
 
 /** While a person has the conversation, no message reaches a flow, a rule or the model. */
 export const handOff: Step = {
@@ -16,6 +18,8 @@ export const handOff: Step = {
     if (handoff.operator === null && actsIn(turn, turn.pass.text).includes('cancel'))
       return handBack(turn, 'USER');
     handoff.unanswered = true;
+    // The user was told that "cancel" takes such a request back, and another operator may be about to approve it.
+    if (awaitedApprovals(turn.run).length > 0 && asksToCancel(turn)) return handOn(turn, 'cancel');
     turn.audit('HANDOFF_MESSAGE');
     return stop(turn, handoff.operator === null ? turn.say('handoffWaiting') : '');
   },
@@ -27,6 +31,11 @@ export function operatorActs(turn: Turn, event: ConversationEvent & { kind: 'ope
   if (!turn.state.handoff) begin(turn, 'OPERATOR');
   Object.assign(turn.state.handoff!, { operator: event.by, unanswered: false });
   return stop(turn, event.text);
+}
+
+function asksToCancel(turn: Turn): boolean {
+  const { text } = turn.pass;
+  return actsIn(turn, text).includes('cancel') || cancelledRun(turn, text) === turn.run;
 }
 
 function asksForPerson(turn: Turn): boolean {

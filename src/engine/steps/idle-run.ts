@@ -1,8 +1,7 @@
 import { doubtConfirmation, reopenConfirmation } from '../confirmation.ts';
-import { finishedWrites, isUnderway } from '../flow-runs.ts';
+import { finishedWrites, isUnderway, waitsForOthers } from '../flow-runs.ts';
 import { otherIntents } from '../interpret/by-code.ts';
 import { classify, foremost } from '../interpret/classify.ts';
-import { awaitedApprovals } from '../people/approvals.ts';
 import { withoutCodes } from '../secrets.ts';
 import type { FlowRun } from '../state.ts';
 import { goTo, RESPOND_NOW, stop, type Step, type StepOutcome } from '../step.ts';
@@ -52,14 +51,6 @@ function isStale({ settings, input }: Turn, run: FlowRun): boolean {
   return hours > 0 && input.now - (run.askedAt ?? input.now) >= hours * 3_600_000;
 }
 
-/** A run that waits for the outside, an operator or news of a write is not waiting for the user to come back. */
-function waitsForOthers(run: FlowRun): boolean {
-  const { awaiting, undoing, stalled } = run;
-  return (
-    awaiting === 'result' || !!undoing || stalled?.outcome === 'unknown' || awaitedApprovals(run).length > 0
-  );
-}
-
 export function actsIn(turn: Turn, text: string): Act[] {
   const { input, timeZone, config } = turn;
   const situation = {
@@ -75,7 +66,7 @@ export function actsIn(turn: Turn, text: string): Act[] {
   return unread === '' ? acts : [];
 }
 
-function handOn({ pass }: Turn, act: 'restart' | 'cancel'): StepOutcome {
+export function handOn({ pass }: Turn, act: 'restart' | 'cancel'): StepOutcome {
   pass.understanding = { ...pass.understanding, understood: true, acts: [act] };
   pass.signals.dialogue_act = act === 'restart' ? 'RESET' : 'NEGATE';
   return goTo('CorrectionStep');
