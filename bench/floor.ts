@@ -1,33 +1,40 @@
-/** The floor's two processes, `worker` and `gateway`, on the same libraries and settings as Turnkeep's. */
+/** The floor's two processes, `worker` and `gateway`, on the SDK's defaults. A `tuned` floor takes no stack traces, like Turnkeep. */
 import { randomUUID } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
 import { Client, Connection } from '@temporalio/client';
-import { NativeConnection, Worker } from '@temporalio/worker';
+import { bundleWorkflowCode, NativeConnection, Worker } from '@temporalio/worker';
 import Fastify from 'fastify';
 import { openDatabase } from '../src/store/database.ts';
 import type { FloorMessage } from './floor-workflow.ts';
 import { report, submit } from './peers/bank.ts';
 
 const { DATABASE_URL, TEMPORAL_ADDRESS: address } = process.env;
+const tuned = process.argv[3] === 'tuned';
+const name = tuned ? 'tuned_floor' : 'floor';
 const database = await openDatabase(DATABASE_URL!);
 
+const pathOf = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
+
 async function worker(): Promise<void> {
-  await database.query('create table floor_turn (message_id text primary key, message text)');
+  await database.query(`create table ${name}_turn (message_id text primary key, message text)`);
   const activities = {
     async save(messageId: string, message: string) {
-      await database.query('insert into floor_turn values ($1, $2) on conflict do nothing', [
+      await database.query(`insert into ${name}_turn values ($1, $2) on conflict do nothing`, [
         messageId,
         message,
       ]);
-      void database.notify('floor', messageId);
+      void database.notify(name, messageId);
     },
     report,
     submit,
   };
   const running = await Worker.create({
     connection: await NativeConnection.connect({ address }),
-    taskQueue: 'floor',
-    workflowsPath: fileURLToPath(new URL('floor-workflow.ts', import.meta.url)),
+    taskQueue: name,
+    workflowBundle: await bundleWorkflowCode({
+      workflowsPath: pathOf('floor-workflow.ts'),
+      preloadModules: tuned ? [pathOf('../src/workflows/no-stacks.ts')] : [],
+    }),
     activities,
   });
   console.log('The floor is ready.');
@@ -37,7 +44,7 @@ async function worker(): Promise<void> {
 async function gateway(): Promise<void> {
   const client = new Client({ connection: await Connection.connect({ address }) });
   const waiting = new Map<string, () => void>();
-  await database.listen('floor', (messageId) => waiting.get(messageId)?.());
+  await database.listen(name, (messageId) => waiting.get(messageId)?.());
   const app = Fastify();
   app.post<{ Body: FloorMessage & { conversationId: string } }>(
     '/api/v1/conversation/message',
@@ -46,7 +53,7 @@ async function gateway(): Promise<void> {
       const saved = new Promise<void>((resolve) => waiting.set(messageId, resolve));
       const signalled = client.workflow.signalWithStart('floor', {
         workflowId: body.conversationId,
-        taskQueue: 'floor',
+        taskQueue: name,
         signal: 'userTurn',
         signalArgs: [{ ...body, messageId }],
       });

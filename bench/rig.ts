@@ -15,7 +15,7 @@ import { sharedDatabase } from '../test/support/postgres.ts';
 import { startModel } from './model.ts';
 
 export type Rig = Awaited<ReturnType<typeof startRig>>;
-export type SubjectName = 'turnkeep' | 'floor' | 'graph' | 'agent';
+export type SubjectName = 'turnkeep' | 'floor' | 'tunedFloor' | 'graph' | 'agent';
 
 export const BUILT = 'bench/built.js';
 
@@ -63,6 +63,10 @@ export async function startRig(defer: Defer) {
   const processes: Record<SubjectName, { gateway: Running; worker?: Running }> = {
     turnkeep: { gateway: start(BUILT, 'gateway'), worker: start(BUILT, 'worker', 'seeds/loan') },
     floor: { gateway: source('bench/floor.ts', 'gateway'), worker: source('bench/floor.ts', 'worker') },
+    tunedFloor: {
+      gateway: source('bench/floor.ts', 'gateway', 'tuned'),
+      worker: source('bench/floor.ts', 'worker', 'tuned'),
+    },
     graph: { gateway: source('bench/peers/server.ts', 'graph') },
     agent: { gateway: source('bench/peers/server.ts', 'agent') },
   };

@@ -1,4 +1,5 @@
 /** Turns with no effect: one at a time, 32 at once, and what each adds to the history. */
+import { setTimeout as sleep } from 'node:timers/promises';
 import { atLeast, atMost, inTurn, sideBySide, timed, type Figure } from '../figures.ts';
 import type { Rig } from '../rig.ts';
 import { editorAt } from '../user.ts';
@@ -6,7 +7,9 @@ import { editorAt } from '../user.ts';
 const ROUNDS = 7;
 const AT_ONCE = 32;
 const TURNS_EACH = 16;
-const SUBJECTS = ['turnkeep', 'floor', 'graph'] as const;
+const SUBJECTS = ['turnkeep', 'floor', 'tunedFloor', 'graph'] as const;
+/** Long enough for Temporal to finish with one turn before the next comes, as it always has for a person. */
+const PAUSE_MS = 15;
 
 /** Sets the conversations up, and gives the function that has them all take their turns. */
 export async function crowdAt(url: string): Promise<{ turns: number; run(): Promise<unknown> }> {
@@ -17,9 +20,12 @@ export async function crowdAt(url: string): Promise<{ turns: number; run(): Prom
   };
 }
 
-export async function turnTimes(url: string, count = 50): Promise<number[]> {
+export async function turnTimes(url: string, pauseMs = 0): Promise<number[]> {
   const { turn } = await editorAt(url);
-  return await inTurn(count, () => timed(turn));
+  return await inTurn(50, async () => {
+    if (pauseMs > 0) await sleep(pauseMs);
+    return await timed(turn);
+  });
 }
 
 export async function* turns({ urls, temporal }: Rig): AsyncGenerator<Figure> {
@@ -34,13 +40,15 @@ export async function* turns({ urls, temporal }: Rig): AsyncGenerator<Figure> {
     ...atLeast(rates.turnkeep / rates.floor, 0.8),
   };
 
-  const times = await sideBySide([...SUBJECTS], ROUNDS, (name) => turnTimes(urls[name]));
-  yield {
-    measure: 'The same, one at a time, median',
-    unit: 'ms',
-    values: times,
-    ...atMost(times.turnkeep / times.floor, 1.3),
-  };
+  for (const pauseMs of [0, PAUSE_MS]) {
+    const times = await sideBySide([...SUBJECTS], ROUNDS, (name) => turnTimes(urls[name], pauseMs));
+    yield {
+      measure: `The same, one at a time, ${pauseMs > 0 ? `${pauseMs} ms apart` : 'back to back'}, median`,
+      unit: 'ms',
+      values: times,
+      ...atMost(times.turnkeep / times.floor, 1.3),
+    };
+  }
 
   const { id, turn } = await editorAt(urls.turnkeep);
   const workflow = temporal.workflow.getHandle(id);

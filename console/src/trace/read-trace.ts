@@ -44,7 +44,14 @@ export function readTrace({ stages }: Trace): Reading {
 
 function readRule(rules: RuleRun[], stage: string, row: Payload): void {
   const where = { phase: text(row.rulePhase), state: text(row.state) };
-  if (stage === 'RULE_NO_MATCH') rules.push({ matched: false, ids: row.ruleIds as number[], ...where });
+  if (stage === 'RULE_NO_MATCH') {
+    // Only the first few come with their conditions.
+    const [ids, patterns = []] = [row.ruleIds as number[], row.patterns as string[] | undefined];
+    for (const [at, condition] of patterns.entries())
+      rules.push({ matched: false, ids: [ids[at]!], condition, ...where });
+    if (ids.length > patterns.length)
+      rules.push({ matched: false, ids: ids.slice(patterns.length), ...where });
+  }
   if (stage === 'RULE_MATCH')
     rules.push({ matched: true, ids: [row.ruleId as number], action: text(row.action), ...where });
   const rule =

@@ -17,6 +17,7 @@ const SOURCES: Record<Phase, string> = {
   POST_AGENT_MCP: 'McpToolStep',
   PRE_RESPONSE_RESOLUTION: 'RulesStep',
 };
+const PATTERNS_AUDITED = 10;
 const EMITTER = { source: 'RulesStep' };
 
 /**
@@ -49,12 +50,12 @@ export async function runRules(turn: Turn, phase: Phase): Promise<StepOutcome> {
 async function runOnce(turn: Turn, phase: Phase, rules: Rule[], fired: Set<Rule>): Promise<StepOutcome> {
   Object.assign(turn.pass.signals, { rule_phase: phase, rule_execution_source: SOURCES[phase] });
   const where = { rulePhase: phase, ruleExecutionSource: SOURCES[phase] };
-  const missed: number[] = [];
+  const missed: Rule[] = [];
   let facts: JsonObject | undefined;
   let mover: Rule | undefined;
   for (const rule of rules) {
     if (isHeldBack(turn, rule) || !matches(turn, rule, () => (facts ??= factsOf(turn)))) {
-      missed.push(rule.id);
+      missed.push(rule);
       continue;
     }
     fired.add(rule);
@@ -79,7 +80,9 @@ async function runOnce(turn: Turn, phase: Phase, rules: Rule[], fired: Set<Rule>
       EMITTER,
     );
   }
-  if (missed.length > 0) turn.audit('RULE_NO_MATCH', { ruleIds: missed, ...where }, EMITTER);
+  if (missed.length === 0) return;
+  const patterns = missed.slice(0, PATTERNS_AUDITED).map(({ pattern }) => pattern);
+  turn.audit('RULE_NO_MATCH', { ruleIds: missed.map(({ id }) => id), patterns, ...where }, EMITTER);
 }
 
 function matches(turn: Turn, { condition }: Rule, facts: () => JsonObject): boolean {
