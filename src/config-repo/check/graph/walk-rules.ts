@@ -77,7 +77,10 @@ function tryRule(walk: Walk, rule: Rule, branch: Branch): Branch[] {
   if (!stores && !moves(rule) && !makesCall(rule.action)) return [branch];
   const supposed = truth === true ? at : supposing(at, rule, true);
   const taken = { at: apply(walk, rule, supposed), fired: [...branch.fired, rule] };
-  return truth === true ? [taken] : [{ ...branch, at: supposing(at, rule, false) }, taken];
+  if (truth === true) return [taken];
+  // That a text did not match says nothing of the facts, so it only marks a situation as one with a guess.
+  if (rule.condition.on === 'text' && at.lastGuess) return [branch, taken];
+  return [{ ...branch, at: supposing(at, rule, false) }, taken];
 }
 
 function supposing(at: Situation, rule: Rule, fired: boolean): Situation {
