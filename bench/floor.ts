@@ -1,4 +1,4 @@
-/** The floor's two processes, `worker` and `gateway`, on the SDK's defaults. A `tuned` floor takes no stack traces, like Turnkeep. */
+/** The floor's two processes, `worker` and `gateway`, on the SDK's defaults. A `tuned` floor has Turnkeep's bundle settings. */
 import { randomUUID } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
 import { Client, Connection } from '@temporalio/client';
@@ -33,7 +33,7 @@ async function worker(): Promise<void> {
     taskQueue: name,
     workflowBundle: await bundleWorkflowCode({
       workflowsPath: pathOf('floor-workflow.ts'),
-      preloadModules: tuned ? [pathOf('../src/workflows/no-stacks.ts')] : [],
+      preloadModules: tuned ? ['../src/workflows/no-stacks.ts', 'floor-workflow.ts'].map(pathOf) : [],
     }),
     activities,
   });

@@ -22,7 +22,7 @@ export async function crowdAt(url: string): Promise<{ turns: number; run(): Prom
 
 export async function turnTimes(url: string, pauseMs = 0): Promise<number[]> {
   const { turn } = await editorAt(url);
-  return await inTurn(50, async () => {
+  return await inTurn(30, async () => {
     if (pauseMs > 0) await sleep(pauseMs);
     return await timed(turn);
   });
@@ -41,7 +41,7 @@ export async function* turns({ urls, temporal }: Rig): AsyncGenerator<Figure> {
   };
 
   for (const pauseMs of [0, PAUSE_MS]) {
-    const times = await sideBySide([...SUBJECTS], ROUNDS, (name) => turnTimes(urls[name], pauseMs));
+    const times = await sideBySide([...SUBJECTS], 2 * ROUNDS, (name) => turnTimes(urls[name], pauseMs));
     yield {
       measure: `The same, one at a time, ${pauseMs > 0 ? `${pauseMs} ms apart` : 'back to back'}, median`,
       unit: 'ms',

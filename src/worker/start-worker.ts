@@ -67,6 +67,8 @@ export async function startWorker(temporal: TemporalSettings, parts: WorkerParts
     stickyQueueScheduleToStartTimeout: '2s',
     maxHeartbeatThrottleInterval: HEARTBEAT_MS,
     shutdownGraceTime: GRACE_MS,
+    // The default grows with the machine's memory, and took a worker past 1 GB. Any other is replayed when it speaks.
+    maxCachedWorkflows: 1500,
   }).catch(after(release));
   const ended = worker.run().finally(release);
   return {

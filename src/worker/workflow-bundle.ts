@@ -30,7 +30,8 @@ export async function bundleWorkflows(): Promise<string> {
   const { code } = await bundleWorkflowCode({
     workflowsPath: join(sources, 'index.ts'),
     payloadConverterPath: join(sources, 'payload-converter.ts'),
-    preloadModules: [join(sources, 'no-stacks.ts')],
+    // Loaded once, and not for each conversation. So none of these modules may hold state.
+    preloadModules: ['no-stacks.ts', 'index.ts', 'payload-converter.ts'].map((name) => join(sources, name)),
     logger: new DefaultLogger('ERROR'),
   });
   return code;
