@@ -29,12 +29,10 @@ export const consoleFiles: FastifyPluginAsync<{ keys: Keys }> = async (app, { ke
   );
   // npm gives every packed file the same date, so a validator could not tell two releases' pages apart.
   app.get('/console/:page', open, async (_request, reply) =>
-    reply
-      .header('cache-control', 'no-cache')
-      .sendFile('index.html', await consoleFolder(), {
-        cacheControl: false,
-        etag: false,
-        lastModified: false,
-      }),
+    reply.header('cache-control', 'no-cache').sendFile('index.html', await consoleFolder(), {
+      cacheControl: false,
+      etag: false,
+      lastModified: false,
+    }),
   );
 };
