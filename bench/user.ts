@@ -3,13 +3,14 @@ import assert from 'node:assert';
 import { randomUUID } from 'node:crypto';
 import { Agent, request, type IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
+import type { TurnReply } from '../src/client/answers.ts';
 import { details, edit, opening } from './loan-messages.ts';
 
 const agent = new Agent({ keepAlive: true });
 
 export interface User {
   id: string;
-  say(message: string, more?: object): Promise<any>;
+  say(message: string, more?: object): Promise<TurnReply>;
 }
 
 export function userAt(url: string): User {
@@ -23,7 +24,7 @@ export function userAt(url: string): User {
           .on('error', reject)
           .end(JSON.stringify({ conversationId: id, message, ...more })),
       );
-      const reply: any = await json(response);
+      const reply = (await json(response)) as TurnReply;
       assert(reply.success && !reply.errorCode, JSON.stringify(reply));
       return reply;
     },

@@ -8,7 +8,7 @@ import {
   StateGraph,
   type BaseCheckpointSaver,
 } from '@langchain/langgraph';
-import { report, submit, type Loan } from './bank.ts';
+import { report, submit, type Loan, type Report } from './bank.ts';
 import type { Peer } from './server.ts';
 
 const State = Annotation.Root({
@@ -45,7 +45,7 @@ function confirm({ loan }: Values): Command {
 }
 
 const check =
-  (name: Parameters<typeof report>[1], passes: (result: any, loan: Loan) => boolean, next: string) =>
+  (name: Parameters<typeof report>[1], passes: (result: Report, loan: Loan) => boolean, next: string) =>
   async ({ loan }: Values): Promise<Command> =>
     passes(await report(loan.customerId!, name), loan as Loan)
       ? new Command({ goto: next })
@@ -85,7 +85,7 @@ export function graphPeer(checkpointer: BaseCheckpointSaver): Peer {
   const interrupted = new Set<string>();
   return async (thread_id, message) => {
     const input = interrupted.delete(thread_id) ? new Command({ resume: message }) : { message };
-    const result: any = await graph.invoke(input as never, {
+    const result: Values & { __interrupt__?: { value: string }[] } = await graph.invoke(input as never, {
       configurable: { thread_id },
       durability: 'sync',
     });

@@ -1,6 +1,5 @@
-import { SearchAttributes } from '../client/search-attributes.ts';
+import { KEYS, SearchAttributes } from '../client/search-attributes.ts';
 import { temporalSettings, type TemporalSettings } from '../client/temporal.ts';
-import { ATTRIBUTES } from '../workflows/messages.ts';
 
 /** Nothing but searching needs them, so a failure is a warning. Gives the names that it added. */
 export async function registerAttributes(temporal: TemporalSettings): Promise<string[]> {
@@ -9,7 +8,7 @@ export async function registerAttributes(temporal: TemporalSettings): Promise<st
     return await attributes.register();
   } catch (error) {
     if (await attributes.areUsable().catch(() => false)) return [];
-    const wanted = Object.values(ATTRIBUTES).map(({ name, type }) => `${name} (${type.toLowerCase()})`);
+    const wanted = KEYS.map(({ name, type }) => `${name} (${type.toLowerCase()})`);
     console.error(
       `Temporal's search attributes could not be registered: ${(error as Error).message}\n` +
         `Everything else works without them. To filter in its Web UI, add ${wanted.join(', ')}.`,

@@ -6,7 +6,7 @@ import { TemporalLink } from './temporal.ts';
 
 const CALL_MS = 10_000;
 const INVALID_ARGUMENT = 3;
-const KEYS = Object.values(ATTRIBUTES);
+export const KEYS = Object.values(ATTRIBUTES);
 const SPECIMENS = { KEYWORD: "'x'", INT: '1', BOOL: 'true' };
 
 export class SearchAttributes extends TemporalLink {

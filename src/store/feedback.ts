@@ -56,6 +56,6 @@ export async function saveFeedback(
     metadata ? jsonText(metadata) : null,
     owner ?? null,
   ]);
-  if (saved) ring(database, conversationId, saved.turn);
+  if (saved) void ring(database, conversationId, saved.turn);
   return saved;
 }
