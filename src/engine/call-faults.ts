@@ -3,7 +3,7 @@ import { NOT_AUTHORIZED } from './authorization.ts';
 import { APPROVAL_REQUIRED } from './guarded.ts';
 import type { CallFault } from './calls.ts';
 import { acceptedConfirmation, reopenConfirmation } from './confirmation.ts';
-import { alreadyDone } from './repairs.ts';
+import { withWhatStands } from './repairs.ts';
 import type { Call } from './state.ts';
 import { RESPOND_NOW, type StepOutcome } from './step.ts';
 import { TurnError } from './turn-error.ts';
@@ -46,7 +46,7 @@ export function answerFault(
   switch (fault.kind) {
     case 'failed':
       if (fault.error.code === NOT_AUTHORIZED && run.stalled?.outcome !== 'unknown') {
-        const text = `${turn.say('notAuthorized')} ${alreadyDone(turn)}`.trim();
+        const text = withWhatStands(turn, turn.say('notAuthorized'));
         pass.repair = { text, awaiting: 'nothing', endsRun: true };
         return RESPOND_NOW;
       }

@@ -37,7 +37,7 @@ function definedKeys(value: JsonObject): string[] {
   return Object.keys(value).filter((key) => value[key] !== undefined);
 }
 
-/** A deep copy of plain data. A turn makes many small ones, for which `structuredClone` is ten times slower. */
+/** A deep copy of plain data. A turn makes many small ones, which were costly as JSON round trips. */
 export function copyJson<T>(value: T): T {
   if (typeof value !== 'object' || value === null) return value;
   return Array.isArray(value) ? (value.map(copyJson) as T) : detach({ ...value });

@@ -1,6 +1,6 @@
 /** The ways out of a conversation that has gone off its path. */
 import { doubtConfirmation } from './confirmation.ts';
-import { beginRun, describeCalls, finishedWrites, interruptRun, resumeRun } from './flow-runs.ts';
+import { beginRun, describeCalls, finishedWrites, switchTo } from './flow-runs.ts';
 import { beginUndo } from './plans/compensation.ts';
 import { declineInPlan } from './plans/confirm-step.ts';
 import { runRules } from './rules/run-rules.ts';
@@ -35,7 +35,7 @@ export function cancelRun(turn: Turn): void {
   const { plan } = turn;
   pass.signals.skip_schema_extraction = true;
   if (plan && !run.undoing && beginUndo(turn, plan, { text: turn.say('cancelled') })) return;
-  const text = [turn.say('cancelled'), alreadyDone(turn)].filter(Boolean).join(' ');
+  const text = withWhatStands(turn, turn.say('cancelled'));
   pass.repair = { text, awaiting: 'nothing', endsRun: true, unlessLeft: run.state };
   pass.signals.skip_tool_execution = true;
 }
@@ -55,13 +55,9 @@ export async function restartRun(turn: Turn): Promise<StepOutcome> {
 
 /** Returns to the run that was interrupted last. The current one waits in its place. */
 export async function goBack(turn: Turn, earlier: FlowRun): Promise<StepOutcome> {
-  const left = turn.run;
-  turn.state.stack = turn.state.stack.filter((other) => other !== earlier);
-  interruptRun(turn);
   turn.audit('FLOW_INTERRUPTED', { by: earlier.intent });
-  doubtConfirmation(left);
-  await resumeRun(turn, earlier);
-  turn.pass.startState = earlier.state;
+  doubtConfirmation(turn.run);
+  await switchTo(turn, earlier);
   doubtConfirmation(earlier);
   turn.audit('FLOW_RESUMED');
   turn.notice('resuming');
@@ -101,7 +97,12 @@ export function skipSlots(turn: Turn): void {
     turn.notice('cannotSkip', { slots: labelsOf(turn, required) });
 }
 
-export function alreadyDone(turn: Turn): string {
+/** The text, and then the writes that the run has made and will not undo. */
+export function withWhatStands(turn: Turn, text: string): string {
+  return [text, alreadyDone(turn)].filter(Boolean).join(' ');
+}
+
+function alreadyDone(turn: Turn): string {
   const done = finishedWrites(turn.run);
   return done.length > 0 ? turn.say('alreadyDone', { done: describeCalls(turn, done) }) : '';
 }

@@ -2,7 +2,7 @@
 import { withListing } from './choices/listing.ts';
 import { awaitedApprovals } from './people/approvals.ts';
 import { isOpen } from './plans/late-answer.ts';
-import { alreadyDone } from './repairs.ts';
+import { withWhatStands } from './repairs.ts';
 import type { Confirmation, ConversationState, FlowRun } from './state.ts';
 import type { Turn } from './turn.ts';
 
@@ -17,12 +17,11 @@ export function nextWake({ run, stack, remindAt }: ConversationState): number | 
 }
 
 /** Each reply sets the reminder afresh or clears it. A reminder or an expiry sets none, so it comes once. */
-export function scheduleReminder(turn: Turn, asksAnew: boolean): void {
-  const { state, run, settings, input } = turn;
+export function scheduleReminder({ state, run, settings, input, idle }: Turn): void {
   const minutes = settings['turnkeep.reminder.after-minutes'];
   const waitsForUser =
     run.awaiting !== 'nothing' && run.awaiting !== 'result' && awaitedApprovals(run).length === 0;
-  if (minutes > 0 && asksAnew && waitsForUser && !run.dormant && !state.handoff)
+  if (minutes > 0 && !idle && waitsForUser && !run.dormant && !state.handoff)
     state.remindAt = input.now + Math.ceil(minutes * 60_000);
   else delete state.remindAt;
 }
@@ -34,7 +33,7 @@ export function passTime(turn: Turn): string {
   const reminds = (state.remindAt ?? Infinity) <= input.now;
   if (reminds) delete state.remindAt;
   if (expired.includes(run))
-    return state.handoff || run.dormant ? '' : `${turn.say('timedOut')} ${alreadyDone(turn)}`.trim();
+    return state.handoff || run.dormant ? '' : withWhatStands(turn, turn.say('timedOut'));
   if (!reminds) return '';
   turn.audit('REMINDER_SENT');
   // A JSON question is for an app to draw, and is not quoted.

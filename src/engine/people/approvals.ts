@@ -8,7 +8,7 @@ import { isGuarded } from '../guarded.ts';
 import { canonicalJson, type JsonObject } from '../json.ts';
 import { beginUndo } from '../plans/compensation.ts';
 import { forgetCall } from '../plans/rulings.ts';
-import { alreadyDone } from '../repairs.ts';
+import { withWhatStands } from '../repairs.ts';
 import { revealed } from '../secrets.ts';
 import type { Approval, Call, ConversationState, FlowRun } from '../state.ts';
 import { goTo, RESPOND_NOW, type StepOutcome } from '../step.ts';
@@ -113,7 +113,7 @@ export function onRefused(turn: Turn, { reason }: Decision): StepOutcome {
   const text = turn.say('approvalRefused', { reason: reason ?? null });
   if (plan && beginUndo(turn, plan, { text })) return goTo('McpToolStep');
   delete run.stalled;
-  pass.repair = { text: `${text} ${alreadyDone(turn)}`.trim(), awaiting: 'nothing', endsRun: true };
+  pass.repair = { text: withWhatStands(turn, text), awaiting: 'nothing', endsRun: true };
   return RESPOND_NOW;
 }
 

@@ -14,7 +14,7 @@ export const endGuard: Step = {
     noteWithdrawal(turn);
     const before = turn.notices.filter(Boolean).join(' ');
     turn.naming = nameReply(turn.texts, before, payload.value);
-    scheduleReminder(turn, !turn.idle);
+    scheduleReminder(turn);
     if (payload.type === 'TEXT') {
       payload.value = [before, payload.value].filter(Boolean).join(' ');
     }
