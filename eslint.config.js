@@ -6,21 +6,23 @@ import tseslint from 'typescript-eslint';
 
 /** The folders of src/ that each may import. Types may come from any, as they leave no trace at run time. */
 const MAY_IMPORT = {
-  engine: [],
+  data: [],
+  language: [],
+  engine: ['language'],
   workflows: [],
   telemetry: [],
   store: ['engine'],
   privacy: ['engine', 'store', 'client', 'workflows'],
   channels: ['engine', 'store', 'client'],
   model: ['engine'],
-  'config-repo': ['engine', 'store'],
+  'config-repo': ['language', 'engine', 'store'],
   tools: ['engine', 'config-repo', 'exports'],
   client: ['engine', 'store', 'workflows'],
   activities: ['engine', 'store', 'client', 'workflows'],
   replay: ['engine', 'store', 'config-repo', 'client'],
   gateway: ['privacy', 'channels', 'replay', 'store', 'client', 'config-repo', 'workflows'],
   worker: ['privacy', 'channels', 'store', 'client', 'config-repo', 'activities'],
-  'pack-tests': ['engine', 'config-repo', 'tools', 'client'],
+  'pack-tests': ['language', 'engine', 'config-repo', 'tools', 'client'],
   drafting: ['engine', 'config-repo', 'tools', 'pack-tests'],
   cli: [
     'engine',
@@ -51,10 +53,11 @@ const PACKAGES = {
     message: 'Workflow code imports only @temporalio/workflow and types.',
   },
 };
+PACKAGES.data = PACKAGES.language = PACKAGES.engine;
 
 const boundaries = Object.entries(MAY_IMPORT).map(([folder, listed]) => {
   // Whatever may do I/O may report on it.
-  const allowed = PACKAGES[folder] ? listed : [...listed, 'telemetry'];
+  const allowed = [...listed, 'data', ...(PACKAGES[folder] ? [] : ['telemetry'])];
   // By a relative path alone, a folder's own subfolder cannot be told from a neighbour of the same name.
   const isOwn = (other) => other === folder || existsSync(new URL(`src/${folder}/${other}`, import.meta.url));
   const others = Object.keys(MAY_IMPORT).filter((other) => !isOwn(other) && !allowed.includes(other));
@@ -100,6 +103,9 @@ export default defineConfig(
   },
   boundaries,
   { files: ['console/src/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },
-  { files: ['src/engine/**'], rules: { 'no-restricted-globals': ['error', 'fetch', 'process'] } },
+  {
+    files: ['src/{data,language,engine}/**'],
+    rules: { 'no-restricted-globals': ['error', 'fetch', 'process'] },
+  },
   { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
 );

@@ -3,7 +3,7 @@ import { compileConfig } from '../../src/config-repo/compile-config.ts';
 import { parseRows } from '../../src/config-repo/parse-rows.ts';
 import type { Config } from '../../src/engine/config.ts';
 import { InMemoryConversation } from '../../src/engine/drivers/in-memory.ts';
-import type { JsonObject } from '../../src/engine/json.ts';
+import type { JsonObject } from '../../src/data/json.ts';
 import { joinCode } from '../../src/tools/load-code.ts';
 import {
   changesMatch,

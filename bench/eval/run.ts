@@ -2,7 +2,7 @@ import { program } from 'commander';
 import { z } from 'zod';
 import { readText } from '../../src/config-repo/packs/pack-files.ts';
 import { parseShape } from '../../src/config-repo/shape.ts';
-import { parseJson } from '../../src/engine/json.ts';
+import { parseJson } from '../../src/data/json.ts';
 import { figuresOf, judge } from './confirmations.ts';
 
 const values = z.record(z.string(), z.coerce.string());

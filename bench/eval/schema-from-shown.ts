@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../../src/engine/json.ts';
+import type { Json, JsonObject } from '../../src/data/json.ts';
 
 /*
  * Turns the values that a confirmation showed into a schema and held values, and judges a reply's changes.

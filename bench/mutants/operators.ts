@@ -1,6 +1,6 @@
 /** The ways in which a pack's YAML is broken. Each is applied at every place where it fits. */
 import { PHASES } from '../../src/engine/config.ts';
-import { isObject, type Json, type JsonObject } from '../../src/engine/json.ts';
+import { isObject, type Json, type JsonObject } from '../../src/data/json.ts';
 import type { Random } from '../chaos/random.ts';
 
 type Path = (string | number)[];

@@ -2,7 +2,7 @@
 import type { Config } from '../../src/engine/config.ts';
 import { InMemoryConversation } from '../../src/engine/drivers/in-memory.ts';
 import { EffectError, type EffectRequest } from '../../src/engine/effects.ts';
-import { canonicalJson, type Json } from '../../src/engine/json.ts';
+import { canonicalJson, type Json } from '../../src/data/json.ts';
 import type { Code } from '../../src/tools/load-code.ts';
 import type { TaskInput } from '../../src/tools/pack-code.ts';
 import type { Random } from '../chaos/random.ts';

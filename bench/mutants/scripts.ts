@@ -1,5 +1,5 @@
 /** What the users of each example pack say, and what its services answer. None of it comes from the packs' tests. */
-import type { Json } from '../../src/engine/json.ts';
+import type { Json } from '../../src/data/json.ts';
 
 export interface Script {
   openings: string[];

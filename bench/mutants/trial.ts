@@ -8,7 +8,7 @@ import { compileConfig } from '../../src/config-repo/compile-config.ts';
 import { ConfigError, type Finding } from '../../src/config-repo/findings.ts';
 import { loadPacks } from '../../src/config-repo/load-packs.ts';
 import type { Config } from '../../src/engine/config.ts';
-import type { JsonObject } from '../../src/engine/json.ts';
+import type { JsonObject } from '../../src/data/json.ts';
 import { loadTests } from '../../src/pack-tests/read-tests.ts';
 import { runTests } from '../../src/pack-tests/run-tests.ts';
 import { codeOf } from '../../src/tools/load-code.ts';

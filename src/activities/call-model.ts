@@ -1,5 +1,5 @@
 import { EffectError, type ModelRequest, type Outcome } from '../engine/effects.ts';
-import { storableText } from '../engine/json.ts';
+import { storableText } from '../data/json.ts';
 import type { PendingEffect } from '../store/load-turn.ts';
 import { driverError } from '../store/outages.ts';
 import { ceLlmCallLog } from '../store/runtime-schema.ts';

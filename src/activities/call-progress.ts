@@ -1,6 +1,6 @@
 /** Shows the user how far a tool or task has got, in the shape of the engine's own progress events. */
 import { concealedIn } from '../engine/drivers/durable.ts';
-import { storableText, type JsonObject } from '../engine/json.ts';
+import { storableText, type JsonObject } from '../data/json.ts';
 import { Masker } from '../engine/privacy/masker.ts';
 import { auditWhileOpen } from '../store/audit.ts';
 import type { PendingEffect } from '../store/load-turn.ts';

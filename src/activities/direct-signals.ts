@@ -9,7 +9,7 @@ import {
   type AddressedRequest,
 } from '../client/message-request.ts';
 import { Refusal } from '../client/refusal.ts';
-import { isObject, parseJson } from '../engine/json.ts';
+import { isObject, parseJson } from '../data/json.ts';
 import { auditOutsideTurn } from '../store/audit.ts';
 import type { Database } from '../store/database.ts';
 import { driverError, isOutage } from '../store/outages.ts';

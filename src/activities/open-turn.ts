@@ -1,7 +1,7 @@
 import { runDurably, type DurableRun, type Journal } from '../engine/drivers/durable.ts';
 import type { Outcome } from '../engine/effects.ts';
 import { failedTurn } from '../engine/failed-turn.ts';
-import { storable, type Json } from '../engine/json.ts';
+import { storable, type Json } from '../data/json.ts';
 import { isPrivate } from '../engine/privacy/sensitive-slots.ts';
 import type { AuditEvent, TurnInput, TurnResult } from '../engine/turn-contract.ts';
 import { recentTurns, searchTurns } from '../store/history.ts';

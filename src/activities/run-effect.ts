@@ -1,6 +1,6 @@
 import { ApplicationFailure } from '@temporalio/activity';
 import { EffectError, type Outcome, type RetryPolicy } from '../engine/effects.ts';
-import { storable, storableText } from '../engine/json.ts';
+import { storable, storableText } from '../data/json.ts';
 import { loadPendingEffect, type PendingEffect } from '../store/load-turn.ts';
 import { throughOutage } from '../store/outages.ts';
 import type { EffectCall } from '../workflows/messages.ts';

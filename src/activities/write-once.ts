@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EffectError, type Outcome } from '../engine/effects.ts';
-import type { Json } from '../engine/json.ts';
+import type { Json } from '../data/json.ts';
 import type { Database } from '../store/database.ts';
 import type { PendingEffect } from '../store/load-turn.ts';
 import { throughOutage } from '../store/outages.ts';

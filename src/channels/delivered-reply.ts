@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../engine/json.ts';
+import type { Json, JsonObject } from '../data/json.ts';
 
 export interface Choice {
   id: string;

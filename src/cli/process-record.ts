@@ -1,7 +1,7 @@
 /** A file that names a running process. Pids are reused, so the record holds the command line as well. */
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { parseJson } from '../engine/json.ts';
+import { parseJson } from '../data/json.ts';
 
 export interface ProcessRecord {
   pid: number;

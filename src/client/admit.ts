@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { canonicalJson, type JsonObject } from '../engine/json.ts';
+import { canonicalJson, type JsonObject } from '../data/json.ts';
 import type { Caller } from '../engine/turn-contract.ts';
 import type { Database } from '../store/database.ts';
 import { accept, MAX_UNANSWERED, type InboxEntry, type MessageContent } from '../store/inbox.ts';

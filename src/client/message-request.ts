@@ -1,6 +1,6 @@
 /** The one definition of a message, whether it comes by HTTP, through the client or as a signal. */
 import { z } from 'zod';
-import type { JsonObject } from '../engine/json.ts';
+import type { JsonObject } from '../data/json.ts';
 import { MAX_BODY_BYTES } from '../workflows/messages.ts';
 import { Refusal } from './refusal.ts';
 

@@ -3,7 +3,7 @@ import { timingSafeEqual } from 'node:crypto';
 import { z } from 'zod';
 import { callbackSignature } from '../engine/callback-address.ts';
 import { nestsTooDeep, RESULT_LIMIT_LEVELS } from '../engine/effects.ts';
-import type { Json } from '../engine/json.ts';
+import type { Json } from '../data/json.ts';
 import type { Database } from '../store/database.ts';
 import { raiseCallback, readNonce } from '../store/events.ts';
 import { findWrite, listUnknownWrites, settleWrite } from '../store/unknown-writes.ts';

@@ -1,6 +1,6 @@
 /** ConvEngine's stream events, each with an id from which any process can resume. */
 import { z } from 'zod';
-import { isObject } from '../engine/json.ts';
+import { isObject } from '../data/json.ts';
 import type { AuditRow } from '../store/audit.ts';
 import type { Feeds } from './feeds.ts';
 import { stageFrom } from './trace.ts';

@@ -1,5 +1,5 @@
 /** How much of a turn an end user sees. Whatever is not named here stays hidden from them. */
-import { isObject, type Json, type JsonObject } from '../engine/json.ts';
+import { isObject, type Json, type JsonObject } from '../data/json.ts';
 import type { Reply } from '../engine/turn-contract.ts';
 
 const REPLY_FIELDS = [

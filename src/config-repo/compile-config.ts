@@ -1,6 +1,6 @@
 import { PHASES, type Classifier, type Config, type Phase, type Rule, type Tool } from '../engine/config.ts';
 import { printed } from '../engine/expressions/scope.ts';
-import { isObject, parseJson } from '../engine/json.ts';
+import { isObject, parseJson } from '../data/json.ts';
 import { ANY, ScopeIndex, UNKNOWN } from '../engine/scope-index.ts';
 import { names } from '../engine/templates/template.ts';
 import { Compiler } from './compile/compiler.ts';

@@ -1,5 +1,5 @@
 /** Rows are matched by what they say, since one new row renumbers all that follow it in a pack. */
-import { canonicalJson, sameJson } from '../engine/json.ts';
+import { canonicalJson, sameJson } from '../data/json.ts';
 import { statedColumns } from './export-rows.ts';
 import {
   columnsOf,

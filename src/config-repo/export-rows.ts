@@ -1,6 +1,6 @@
 /** Rows as files that load back into the same rows. */
 import { Document, visit } from 'yaml';
-import { sameJson } from '../engine/json.ts';
+import { sameJson } from '../data/json.ts';
 import { isTextColumn } from './parse-row.ts';
 import { columnsOf, TABLE_NAMES, type ConfigRows, type LooseRow, type TableName } from './tables.ts';
 

@@ -1,7 +1,7 @@
 /** Brings a row into the one form that is stored and compiled, going by its table's definition. */
 import type { Column } from 'drizzle-orm';
 import { printed } from '../engine/expressions/scope.ts';
-import { isObject, parseJson, storableText } from '../engine/json.ts';
+import { isObject, parseJson, storableText } from '../data/json.ts';
 import { flag } from '../engine/settings/kinds.ts';
 import { Mistake, suggest } from './findings.ts';
 import { columnsOf, keyColumn, type LooseRow, type TableName } from './tables.ts';

@@ -1,4 +1,4 @@
-import { isObject } from '../engine/json.ts';
+import { isObject } from '../data/json.ts';
 import { messageOf } from '../engine/turn-error.ts';
 import { ConfigError, Mistake, throwIfErrors, type Finding } from './findings.ts';
 import { parseRow } from './parse-row.ts';

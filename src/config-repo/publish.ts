@@ -1,7 +1,7 @@
 /** Publishing turns the `ce_*` tables into a numbered version, and makes that the active one. */
 import { createHash } from 'node:crypto';
 import { eq, max, sql } from 'drizzle-orm';
-import { canonicalJson, type Json } from '../engine/json.ts';
+import { canonicalJson, type Json } from '../data/json.ts';
 import { ceConfigActive, ceConfigVersion } from '../store/config-schema.ts';
 import type { Database } from '../store/database.ts';
 import { checkRows } from './check/check-config.ts';

@@ -2,7 +2,7 @@ import { describeFault } from './call-faults.ts';
 import { callOnce } from './calls.ts';
 import type { TurnAccess } from './extensions.ts';
 import { changeState } from './flow-runs.ts';
-import { storable, storableText, type JsonObject } from './json.ts';
+import { storable, storableText, type JsonObject } from '../data/json.ts';
 import { showProgress } from './progress.ts';
 import { setParam } from './rules/actions.ts';
 import { taskCall } from './task-call.ts';

@@ -4,7 +4,7 @@ import { claimObjection, NOT_AUTHORIZED, objectionToCall } from './authorization
 import type { CallPolicy } from './config.ts';
 import { acceptedConfirmation, hasLapsed } from './confirmation.ts';
 import type { Outcome, RetryPolicy } from './effects.ts';
-import { canonicalJson, sameJson, type JsonObject } from './json.ts';
+import { canonicalJson, sameJson, type JsonObject } from '../data/json.ts';
 import { awaitedApprovals, holdForApproval } from './people/approvals.ts';
 import { revealed } from './secrets.ts';
 import type { Settings } from './settings/settings.ts';

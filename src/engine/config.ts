@@ -2,9 +2,9 @@
 import type { RetryPolicy, Safety } from './effects.ts';
 import type { Expression } from './expressions/expression.ts';
 import type { JsonPath } from './expressions/json-path.ts';
-import type { Json, JsonObject } from './json.ts';
+import type { Json, JsonObject } from '../data/json.ts';
 import type { Plan } from './plan.ts';
-import type { TextTest } from './regex.ts';
+import type { TextTest } from '../data/regex.ts';
 import type { Scoped, ScopeIndex } from './scope-index.ts';
 import type { Settings } from './settings/settings.ts';
 import type { DialogueAct } from './signals.ts';

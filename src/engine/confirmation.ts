@@ -1,7 +1,7 @@
 /** The record of what the user was shown and agreed to. The effect boundary trusts nothing else. */
 import type { PendingAction } from './config.ts';
 import { valueAt } from './expressions/scope.ts';
-import { copyJson, sameJson, type Json } from './json.ts';
+import { copyJson, sameJson, type Json } from '../data/json.ts';
 import { ANY } from './scope-index.ts';
 import type { Confirmation, FlowRun } from './state.ts';
 import { names, type Template } from './templates/template.ts';

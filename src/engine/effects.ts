@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from './json.ts';
+import type { Json, JsonObject } from '../data/json.ts';
 
 export const RESULT_LIMIT_BYTES = 256 * 1024;
 /** Deeper nesting would overflow the stack of whatever walks the result. */

@@ -1,7 +1,7 @@
 /** The part of the packs' code that the engine sees. All of it is pure: its I/O is a task. */
 import type { CallPolicy } from './config.ts';
 import type { Outcome } from './effects.ts';
-import type { Json, JsonObject } from './json.ts';
+import type { Json, JsonObject } from '../data/json.ts';
 
 /** What a hook, custom step or transformer may see and do. It can run several times in one turn. */
 export interface TurnAccess {

@@ -1,6 +1,6 @@
 import type { Failure, ModelRequest } from './effects.ts';
 import type { Scope } from './expressions/scope.ts';
-import { isObject, parseJson, storable, type Json, type JsonObject } from './json.ts';
+import { isObject, parseJson, storable, type Json, type JsonObject } from '../data/json.ts';
 import { names, type Template } from './templates/template.ts';
 import type { Turn } from './turn.ts';
 import { templateScope } from './view.ts';

@@ -2,7 +2,7 @@
 import { turnAccess } from './access.ts';
 import { doubtConfirmation, reopenConfirmation } from './confirmation.ts';
 import type { CustomStep, Extensions, StepHook } from './extensions.ts';
-import { storableText } from './json.ts';
+import { storableText } from '../data/json.ts';
 import { stop, type Step, type StepOutcome } from './step.ts';
 import { endGuard } from './steps/end-guard.ts';
 import { messageOf } from './turn-error.ts';

@@ -1,5 +1,5 @@
 import type { Response } from './config.ts';
-import type { Json, JsonObject } from './json.ts';
+import type { Json, JsonObject } from '../data/json.ts';
 import type { Scoped } from './scope-index.ts';
 import { Signals } from './signals.ts';
 import type { FlowRun } from './state.ts';

@@ -1,5 +1,5 @@
 import type { Extensions, StepHook } from './extensions.ts';
-import { storableText } from './json.ts';
+import { storableText } from '../data/json.ts';
 import { runHooks, withPackSteps } from './pack-steps.ts';
 import { hasProgress } from './progress.ts';
 import type { Step, StepOutcome } from './step.ts';

@@ -1,6 +1,6 @@
 /** Progress texts from `ce_verbose`. They are stored as `VERBOSE` events, so that a stream can resume. */
 import type { Config, Verbose } from './config.ts';
-import type { JsonObject } from './json.ts';
+import type { JsonObject } from '../data/json.ts';
 import { ANY } from './scope-index.ts';
 import type { Template } from './templates/template.ts';
 import { messageOf } from './turn-error.ts';

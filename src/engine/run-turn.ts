@@ -1,7 +1,7 @@
 import { failedTurn } from './failed-turn.ts';
 import { describeCalls, loadVersion } from './flow-runs.ts';
 import { scopeOf } from './expressions/scope.ts';
-import { storableText, type JsonObject } from './json.ts';
+import { storableText, type JsonObject } from '../data/json.ts';
 import { waitingFor } from './people/attention.ts';
 import { concealTurn, watchTurn } from './privacy/conceal.ts';
 import { runPipeline } from './pipeline.ts';

@@ -1,5 +1,5 @@
 /** Secret slots, such as one-time codes. A value lives for the turn in which it is typed, and only a call sees it. */
-import type { JsonObject } from './json.ts';
+import type { JsonObject } from '../data/json.ts';
 import { MASK } from './mask.ts';
 import { noteDoubt, noteValues } from './privacy/notes.ts';
 import type { Call, ConversationState } from './state.ts';

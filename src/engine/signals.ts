@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from './json.ts';
+import type { Json, JsonObject } from '../data/json.ts';
 
 export const DIALOGUE_ACTS = [
   'AFFIRM',

@@ -5,7 +5,7 @@ import { doubtsAsWishes, repeatsChoice, wishFor } from './choices/wishes.ts';
 import { reopenConfirmation } from './confirmation.ts';
 import { printed } from './expressions/scope.ts';
 import { describeCalls, finishedWrites } from './flow-runs.ts';
-import { isObject, sameJson, type Json, type JsonObject } from './json.ts';
+import { isObject, sameJson, type Json, type JsonObject } from '../data/json.ts';
 import { isSecret, takeSecrets, withoutSecret } from './secrets.ts';
 import { taskCall } from './task-call.ts';
 import { TurnError } from './turn-error.ts';

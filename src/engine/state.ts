@@ -1,5 +1,5 @@
 /** What is stored between turns. */
-import type { Json, JsonObject } from './json.ts';
+import type { Json, JsonObject } from '../data/json.ts';
 import { UNKNOWN, type Scoped } from './scope-index.ts';
 import type { Digest } from './turn-contract.ts';
 import type { Situation } from './understanding/reading.ts';

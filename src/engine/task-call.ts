@@ -1,4 +1,4 @@
-import type { JsonObject } from './json.ts';
+import type { JsonObject } from '../data/json.ts';
 import type { Call } from './state.ts';
 import type { Turn } from './turn.ts';
 

@@ -1,7 +1,7 @@
 import type { Config } from './config.ts';
 import type { EffectRequest, Effects } from './effects.ts';
 import type { Extensions } from './extensions.ts';
-import type { Json, JsonObject } from './json.ts';
+import type { Json, JsonObject } from '../data/json.ts';
 import type { ConversationState } from './state.ts';
 
 /** What ends a long wait. It comes through the inbox as a message with no text, and takes a turn. */

@@ -2,7 +2,7 @@ import { isAudited } from './audit-filter.ts';
 import type { Config, Interaction, Schema } from './config.ts';
 import type { EffectRequest } from './effects.ts';
 import type { Payload } from './extensions.ts';
-import { copyJson, detach, type JsonObject } from './json.ts';
+import { copyJson, detach, type JsonObject } from '../data/json.ts';
 import { Pass } from './pass.ts';
 import type { Plan } from './plan.ts';
 import { hasProgress, reportProgress, type Emitter } from './progress.ts';

@@ -1,6 +1,6 @@
 /** What rules, templates and callers see of a turn, under ConvEngine's names. */
 import { member, type Scope, type Value } from './expressions/scope.ts';
-import type { Json, JsonObject } from './json.ts';
+import type { Json, JsonObject } from '../data/json.ts';
 import { ENGINE_KEYS, type DERIVED_PARAMS } from './signals.ts';
 import type { Turn } from './turn.ts';
 

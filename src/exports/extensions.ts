@@ -11,7 +11,7 @@ export type {
   Transformer,
   TurnAccess,
 } from '../engine/extensions.ts';
-export type { Json, JsonObject } from '../engine/json.ts';
+export type { Json, JsonObject } from '../data/json.ts';
 export type { Caller } from '../engine/turn-contract.ts';
 export type { Completion, ModelClient } from '../model/model-client.ts';
 export type * from '../tools/pack-code.ts';

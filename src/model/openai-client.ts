@@ -1,7 +1,7 @@
 /** Any endpoint that speaks OpenAI's Chat Completions. */
 import OpenAI from 'openai';
 import { EffectError, RESULT_LIMIT_BYTES, type ModelRequest } from '../engine/effects.ts';
-import { isObject, type Json } from '../engine/json.ts';
+import { isObject, type Json } from '../data/json.ts';
 import { retryAfterMs } from '../engine/retry-after.ts';
 import type { Completion, ModelClient } from './model-client.ts';
 

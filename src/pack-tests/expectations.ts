@@ -1,6 +1,6 @@
 /** Compares what a turn did with what its test expects. */
-import { isObject, parseJson, sameJson, type Json, type JsonObject } from '../engine/json.ts';
-import { compileRegex } from '../engine/regex.ts';
+import { isObject, parseJson, sameJson, type Json, type JsonObject } from '../data/json.ts';
+import { compileRegex } from '../data/regex.ts';
 import type { AuditEvent, Reply } from '../engine/turn-contract.ts';
 import type { Path } from './read-tests.ts';
 import type { Expectation, TestTurn, TextMatch } from './test-shape.ts';

@@ -1,6 +1,6 @@
 /** Results as people read them, and as JUnit XML. */
 import { stripVTControlCharacters } from 'node:util';
-import type { Json } from '../engine/json.ts';
+import type { Json } from '../data/json.ts';
 import type { Covered } from './coverage.ts';
 import type { TestFailure, TestResult } from './results.ts';
 

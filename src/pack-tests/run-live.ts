@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Answer, TurnReply } from '../client/answers.ts';
 import type { AuditEntry } from '../client/trace.ts';
-import type { JsonObject } from '../engine/json.ts';
+import type { JsonObject } from '../data/json.ts';
 import type { Reply } from '../engine/turn-contract.ts';
 import { compareTurn, type Seen } from './expectations.ts';
 import type { Suite } from './read-tests.ts';

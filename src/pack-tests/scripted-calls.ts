@@ -3,7 +3,7 @@ import type { Target } from '../config-repo/compile/target.ts';
 import { suggest } from '../config-repo/findings.ts';
 import type { Config } from '../engine/config.ts';
 import { EffectError, type EffectRequest, type TaskRequest, type ToolRequest } from '../engine/effects.ts';
-import { parseJson, type Json, type JsonObject } from '../engine/json.ts';
+import { parseJson, type Json, type JsonObject } from '../data/json.ts';
 import { notSent } from '../tools/failures.ts';
 import { buildRequest } from '../tools/http/request.ts';
 import { statusError } from '../tools/http/response.ts';

@@ -2,7 +2,7 @@
 import type { PayloadCodec } from '@temporalio/common';
 import { historyToJSON } from '@temporalio/common/lib/proto-utils';
 import { Refusal } from '../client/refusal.ts';
-import { isObject, parseJson, type Json } from '../engine/json.ts';
+import { isObject, parseJson, type Json } from '../data/json.ts';
 import { conversationExists, conversationTables, rowsOf } from '../store/conversation-rows.ts';
 import type { Database } from '../store/database.ts';
 import { decodeWire, wirePayload } from './wire-payloads.ts';

@@ -1,6 +1,6 @@
 /** Answers a turn's effects from its journal. Nothing here can make a call. */
 import type { EffectRequest, ModelRequest, Outcome } from '../engine/effects.ts';
-import { sameJson, type Json, type JsonObject } from '../engine/json.ts';
+import { sameJson, type Json, type JsonObject } from '../data/json.ts';
 import { lastingRequest } from '../store/stored-request.ts';
 import { unsigned, type RecordedTurn } from './reads.ts';
 

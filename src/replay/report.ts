@@ -1,4 +1,4 @@
-import type { Json } from '../engine/json.ts';
+import type { Json } from '../data/json.ts';
 import type { Difference, ShownCall } from './recorded-calls.ts';
 import type { ChangedTurn, ConversationReport } from './replay.ts';
 

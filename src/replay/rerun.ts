@@ -2,7 +2,7 @@
 import type { Config } from '../engine/config.ts';
 import type { EffectRequest, Outcome } from '../engine/effects.ts';
 import type { Extensions } from '../engine/extensions.ts';
-import { sameJson, type Json, type JsonObject } from '../engine/json.ts';
+import { sameJson, type Json, type JsonObject } from '../data/json.ts';
 import { MASK } from '../engine/mask.ts';
 import { runTurn } from '../engine/run-turn.ts';
 import type { ConversationState } from '../engine/state.ts';

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../engine/json.ts';
+import type { Json, JsonObject } from '../data/json.ts';
 import type { Database } from './database.ts';
 import { ring } from './doorbell.ts';
 import { jsonText, shownJsonText } from './json-text.ts';

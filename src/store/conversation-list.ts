@@ -1,5 +1,5 @@
 /** Conversations as an operator looks for them: the most recently active first. */
-import type { JsonObject } from '../engine/json.ts';
+import type { JsonObject } from '../data/json.ts';
 import type { Database, Parameter } from './database.ts';
 import { epochMs } from './ranges.ts';
 import { UNKNOWN_WRITE } from './unknown-writes.ts';

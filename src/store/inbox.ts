@@ -1,4 +1,4 @@
-import type { JsonObject } from '../engine/json.ts';
+import type { JsonObject } from '../data/json.ts';
 import type { Message, Reply } from '../engine/turn-contract.ts';
 import { currentTraceparent } from '../telemetry/tracing.ts';
 import type { Database } from './database.ts';

@@ -3,7 +3,7 @@
  * which turns the stored string "42" into a number, so the schema uses these.
  */
 import { customType } from 'drizzle-orm/pg-core';
-import type { Json } from '../engine/json.ts';
+import type { Json } from '../data/json.ts';
 
 const column = (type: string) =>
   customType<{ data: Json; driverData: string }>({

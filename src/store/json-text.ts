@@ -1,4 +1,4 @@
-import { storable, type Json } from '../engine/json.ts';
+import { storable, type Json } from '../data/json.ts';
 
 const REFUSED_ESCAPE = /\\u(0000|d[89a-f])/;
 

@@ -1,6 +1,6 @@
 import type { Journal } from '../engine/drivers/durable.ts';
 import type { EffectRequest } from '../engine/effects.ts';
-import type { JsonObject } from '../engine/json.ts';
+import type { JsonObject } from '../data/json.ts';
 import type { ConversationState } from '../engine/state.ts';
 import type { Digest, Reply, StepTiming } from '../engine/turn-contract.ts';
 import type { Database } from './database.ts';

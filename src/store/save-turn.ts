@@ -1,6 +1,6 @@
 /** A save is one statement, fenced by the conversation's revision: of two that began alike, one changes nothing. */
 import type { Journal } from '../engine/drivers/durable.ts';
-import { parseJson, storableText, type Json } from '../engine/json.ts';
+import { parseJson, storableText, type Json } from '../data/json.ts';
 import { attentionOf } from '../engine/people/attention.ts';
 import type { Concealer } from '../engine/privacy/conceal.ts';
 import type { AuditEvent, Reply, TurnResult } from '../engine/turn-contract.ts';

@@ -1,6 +1,6 @@
 /** Answered turns, as a replay reads them. */
 import type { Journal } from '../engine/drivers/durable.ts';
-import type { JsonObject } from '../engine/json.ts';
+import type { JsonObject } from '../data/json.ts';
 import type { Reply } from '../engine/turn-contract.ts';
 import type { Database } from './database.ts';
 import type { MessageContent } from './inbox.ts';

@@ -1,6 +1,6 @@
 /** Writes that may have been sent and have no answer, and how they come to have one. */
 import { randomUUID } from 'node:crypto';
-import type { Json, JsonObject } from '../engine/json.ts';
+import type { Json, JsonObject } from '../data/json.ts';
 import type { Database, Parameter } from './database.ts';
 import { ring } from './doorbell.ts';
 import { addEvent, eventParameters } from './events.ts';

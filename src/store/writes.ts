@@ -1,6 +1,6 @@
 /** The ledger of writes, `ce_effect`. Every function here is safe to repeat after a lost connection. */
 import type { Failure, Impact, TaskRequest, ToolRequest } from '../engine/effects.ts';
-import type { Json } from '../engine/json.ts';
+import type { Json } from '../data/json.ts';
 import type { Database, Parameter } from './database.ts';
 import { jsonText } from './json-text.ts';
 import { isUniqueViolation } from './outages.ts';

@@ -1,7 +1,7 @@
 import { suggest } from '../config-repo/findings.ts';
 import type { Pack } from '../config-repo/packs/pack.ts';
 import type { Authorizer, Extensions } from '../engine/extensions.ts';
-import { isObject, type JsonObject } from '../engine/json.ts';
+import { isObject, type JsonObject } from '../data/json.ts';
 import { pipelineOf } from '../engine/pipeline.ts';
 import { messageOf } from '../engine/turn-error.ts';
 import type { ModelClient } from '../model/model-client.ts';

@@ -1,7 +1,7 @@
 /** What a pack's `extensions.ts` exports by default. */
 import type { RetryPolicy, Safety } from '../engine/effects.ts';
 import type { Authorizer, CustomStep, Payload, StepHook, Transformer } from '../engine/extensions.ts';
-import type { Json, JsonObject } from '../engine/json.ts';
+import type { Json, JsonObject } from '../data/json.ts';
 import type { ModelClient } from '../model/model-client.ts';
 
 export interface CallContext {

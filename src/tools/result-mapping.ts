@@ -1,6 +1,6 @@
 import type { ResultMapping } from '../config-repo/compile/target.ts';
 import { compileJsonPath } from '../engine/expressions/json-path.ts';
-import type { Json } from '../engine/json.ts';
+import type { Json } from '../data/json.ts';
 
 /** What a path does not find is null. It is no error, since the call itself has succeeded. */
 export function mapResult(result: Json, mapping: ResultMapping | undefined): Json {

@@ -9,7 +9,7 @@ import {
   type ToolRequest,
 } from '../engine/effects.ts';
 import type { Extensions } from '../engine/extensions.ts';
-import { isObject, type Json } from '../engine/json.ts';
+import { isObject, type Json } from '../data/json.ts';
 import { masked } from '../engine/mask.ts';
 import type { ModelClient } from '../model/model-client.ts';
 import { Connections } from './connections.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { compileSchema } from '../../src/engine/json-schema.ts';
-import { compileRegex } from '../../src/engine/regex.ts';
+import { compileSchema } from '../../src/data/json-schema.ts';
+import { compileRegex } from '../../src/data/regex.ts';
 
 it('never accepts a pattern that then fails on a message', () => {
   const piece = fc.constantFrom(...String.raw`a 7 _ | ^ $ ' , - \b \d \s \w ( ) * [ \ {2`.split(' '), ' ');

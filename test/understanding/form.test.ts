@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { compileSchema } from '../../src/engine/json-schema.ts';
+import { compileSchema } from '../../src/data/json-schema.ts';
 import { compileForm } from '../../src/engine/understanding/form.ts';
 import { compileLexicon } from '../../src/engine/understanding/lexicon.ts';
 import { decided, english, formOf, loan, reader, table } from './situations.ts';

@@ -1,6 +1,6 @@
 import { parse } from '../../client/message-request.ts';
 import { listOutcomes, MOST_LISTED, settleOutcome, settleRequest } from '../../client/outcomes.ts';
-import { parseJson } from '../../engine/json.ts';
+import { parseJson } from '../../data/json.ts';
 import { administer } from '../administer.ts';
 import type { Defer } from '../lifetime.ts';
 

@@ -1,6 +1,6 @@
 /** A state must be able to do what it promises the user, and must lead somewhere unless it is an ending. */
 import type { Config, Response } from '../../engine/config.ts';
-import { isObject, parseJson } from '../../engine/json.ts';
+import { isObject, parseJson } from '../../data/json.ts';
 import { ANY, UNKNOWN } from '../../engine/scope-index.ts';
 import { names } from '../../engine/templates/template.ts';
 import { guessesOf, interactionAt, lackingAt, type Situation } from './graph/situation.ts';

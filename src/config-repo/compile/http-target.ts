@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { compileExpression } from '../../engine/expressions/expression.ts';
-import { isObject, type Json } from '../../engine/json.ts';
+import { isObject, type Json } from '../../data/json.ts';
 import type { Settings } from '../../engine/settings/settings.ts';
 import { mapping, parseShape } from '../shape.ts';
 import type { RowOf } from '../tables.ts';

@@ -1,9 +1,9 @@
 /** The kinds of value that several tables share. */
 import type { Validator } from '../../engine/config.ts';
 import { compileJsonPath, type JsonPath } from '../../engine/expressions/json-path.ts';
-import { compileSchema } from '../../engine/json-schema.ts';
-import { isObject, type Json, type JsonObject } from '../../engine/json.ts';
-import { compileRegex, quoteRegex, type TextTest } from '../../engine/regex.ts';
+import { compileSchema } from '../../data/json-schema.ts';
+import { isObject, type Json, type JsonObject } from '../../data/json.ts';
+import { compileRegex, quoteRegex, type TextTest } from '../../data/regex.ts';
 import { compileTemplate, type Template } from '../../engine/templates/template.ts';
 import { localized } from '../../engine/templates/localized.ts';
 import type { Text } from './plan-shape.ts';

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { Interaction, Permission, Prompt, Response, Verbose } from '../../engine/config.ts';
 import { pathMatches } from '../../engine/expressions/json-path.ts';
-import { parseJson, type JsonObject } from '../../engine/json.ts';
+import { parseJson, type JsonObject } from '../../data/json.ts';
 import { ANY } from '../../engine/scope-index.ts';
 import { Mistake } from '../findings.ts';
 import { parseShape } from '../shape.ts';

@@ -1,6 +1,6 @@
 import { PHASES, type Action, type Phase, type Rule } from '../../engine/config.ts';
 import { printed } from '../../engine/expressions/scope.ts';
-import { isObject, parseJson, type Json, type JsonObject } from '../../engine/json.ts';
+import { isObject, parseJson, type Json, type JsonObject } from '../../data/json.ts';
 import { ANY } from '../../engine/scope-index.ts';
 import { DIALOGUE_ACTS, ENGINE_KEYS, SETTABLE_SIGNALS } from '../../engine/signals.ts';
 import { Mistake } from '../findings.ts';

@@ -1,5 +1,5 @@
 import type { Schema } from '../../engine/config.ts';
-import { isObject, type JsonObject } from '../../engine/json.ts';
+import { isObject, type JsonObject } from '../../data/json.ts';
 import { compileForm } from '../../engine/understanding/form.ts';
 import type { Lexicon } from '../../engine/understanding/lexicon.ts';
 import { Mistake } from '../findings.ts';

@@ -1,5 +1,5 @@
 import { RegExpParser, type AST } from '@eslint-community/regexpp';
-import type { TextTest } from '../../engine/regex.ts';
+import type { TextTest } from '../../data/regex.ts';
 
 const parser = new RegExpParser();
 const MOST = 24;

@@ -3,7 +3,7 @@ import { defaultBounds } from '../../engine/calls.ts';
 import type { Container, Tool } from '../../engine/config.ts';
 import { compileExpression, type Expression } from '../../engine/expressions/expression.ts';
 import { member } from '../../engine/expressions/scope.ts';
-import { isObject, type JsonObject } from '../../engine/json.ts';
+import { isObject, type JsonObject } from '../../data/json.ts';
 import type { Settings } from '../../engine/settings/settings.ts';
 import { describeTarget } from './target.ts';
 import { Mistake, suggest } from '../findings.ts';

@@ -1,5 +1,5 @@
 import type { Permission } from '../../engine/config.ts';
-import type { JsonObject } from '../../engine/json.ts';
+import type { JsonObject } from '../../data/json.ts';
 import { messageOf } from '../../engine/turn-error.ts';
 import { variantsOf } from '../compile/parts.ts';
 import type { Text } from '../compile/plan-shape.ts';

@@ -1,7 +1,7 @@
 /** Each step of a flow as a step of its plan, with the rows that it needs. */
 import type { z } from 'zod';
 import { compileExpression } from '../../engine/expressions/expression.ts';
-import { sameJson } from '../../engine/json.ts';
+import { sameJson } from '../../data/json.ts';
 import { compileForm } from '../../engine/understanding/form.ts';
 import { compileLexicon } from '../../engine/understanding/lexicon.ts';
 import { nameWords } from '../../engine/understanding/tokens.ts';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../engine/json.ts';
+import type { JsonObject } from '../../data/json.ts';
 import type { SlotSpec } from './flow-shape.ts';
 
 /** With its cents, the largest amount stays within the 15 digits that a JSON number holds exactly. */

@@ -1,7 +1,7 @@
 /** Where tools can reach. Declared in a pack's files and never in the tables, so no row can choose a host. */
 import { z } from 'zod';
 import { mapping, parseShape } from '../shape.ts';
-import { isObject } from '../../engine/json.ts';
+import { isObject } from '../../data/json.ts';
 
 const variable = z
   .string()

@@ -1,5 +1,5 @@
 /** Joins the rows of several packs. Each pack numbers its own rows; a number already taken is replaced. */
-import { sameJson } from '../../engine/json.ts';
+import { sameJson } from '../../data/json.ts';
 import type { Finding, Origins } from '../findings.ts';
 import { emptyRows, keyColumn, keyOf, NUMBERED_TABLES, type ConfigRows, type LooseRow } from '../tables.ts';
 import type { DraftRow } from './pack.ts';

@@ -1,5 +1,5 @@
 import { isCollection, isMap, isNode, isScalar, isSeq, type Document, type Pair } from 'yaml';
-import { isObject } from '../../engine/json.ts';
+import { isObject } from '../../data/json.ts';
 import { messageOf } from '../../engine/turn-error.ts';
 import { parseConnection } from './connections.ts';
 import { isSettingName } from '../compile/settings.ts';

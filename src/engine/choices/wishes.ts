@@ -1,6 +1,6 @@
 /** A choice slot takes only an offered value. Whatever else names one is kept as a wish until the list is there. */
 import { member, printed } from '../expressions/scope.ts';
-import { isObject, type Json, type JsonObject } from '../json.ts';
+import { isObject, type Json, type JsonObject } from '../../data/json.ts';
 import type { Wish } from '../state.ts';
 import type { Turn } from '../turn.ts';
 import type { Doubt } from '../understanding/reading.ts';

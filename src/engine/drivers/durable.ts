@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import type { EffectRequest, Outcome } from '../effects.ts';
 import { scopeOf } from '../expressions/scope.ts';
 import { failedTurn } from '../failed-turn.ts';
-import { canonicalJson, copyJson } from '../json.ts';
+import { canonicalJson, copyJson } from '../../data/json.ts';
 import { MASK } from '../mask.ts';
 import { concealerOf, type Concealer } from '../privacy/conceal.ts';
 import { runTurn } from '../run-turn.ts';

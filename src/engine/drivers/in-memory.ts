@@ -3,7 +3,7 @@ import type { Config } from '../config.ts';
 import { EffectError, type EffectRequest, type Outcome } from '../effects.ts';
 import { printed } from '../expressions/scope.ts';
 import { NO_EXTENSIONS, type Extensions } from '../extensions.ts';
-import { storable, type Json } from '../json.ts';
+import { storable, type Json } from '../../data/json.ts';
 import { searchByWords } from '../memory/word-search.ts';
 import { runTurn } from '../run-turn.ts';
 import type { ConversationState } from '../state.ts';

@@ -1,5 +1,5 @@
 /** The one evaluator behind rule filters, templates and plans. It reads own keys and calls nothing. */
-import { compileRegex } from '../regex.ts';
+import { compileRegex } from '../../data/regex.ts';
 import { FILTERS } from './filters.ts';
 import { numeric, OPERATORS } from './operators.ts';
 import { parseExpression, pathOf, type Node } from './parse.ts';

@@ -1,28 +1,15 @@
 /** What may follow `|` in an expression. */
-import { LRUCache } from 'lru-cache';
-import { firstMatch } from '../regex.ts';
+import { intl } from '../../data/intl.ts';
+import { firstMatch } from '../../data/regex.ts';
 import { numeric } from './operators.ts';
 import { printed, type Scope, type Value } from './scope.ts';
 
 export type Filter = (value: Value, args: Value[], scope: Scope) => Value;
 
-const formats = new LRUCache<string, object>({ max: 500 });
-
-/** Building an `Intl` format costs far more than using it. */
-function intl<Options, Format extends object>(
-  Kind: new (locale: string, options: Options) => Format,
-  { locale = 'en-US' }: Scope,
-  options: Options,
-): Format {
-  const key = Kind.name + locale + JSON.stringify(options);
-  if (!formats.has(key)) formats.set(key, new Kind(locale, options));
-  return formats.get(key) as Format;
-}
-
 function amount(options: (args: Value[]) => Intl.NumberFormatOptions): Filter {
   return (value, args, scope) => {
     if (numeric(value) === undefined) return value;
-    return intl(Intl.NumberFormat, scope, options(args)).format(value as number);
+    return intl(Intl.NumberFormat, scope.locale, options(args)).format(value as number);
   };
 }
 
@@ -35,16 +22,16 @@ function moment(options: Intl.DateTimeFormatOptions): Filter {
     const date = new Date(instant ? value : local.includes('T') ? `${local}Z` : local);
     if (!/^\d{4}-\d\d-\d\d/.test(local) || Number.isNaN(date.getTime())) return value;
     const timeZone = (instant && scope.timeZone) || 'UTC';
-    return intl(Intl.DateTimeFormat, scope, { ...options, timeZone }).format(date);
+    return intl(Intl.DateTimeFormat, scope.locale, { ...options, timeZone }).format(date);
   };
 }
 
 export const FILTERS: Record<string, Filter> = {
   list: (value, [word], scope) =>
     Array.isArray(value)
-      ? intl(Intl.ListFormat, scope, { type: word === 'or' ? 'disjunction' : 'conjunction' } as const).format(
-          value.map(printed),
-        )
+      ? intl(Intl.ListFormat, scope.locale, {
+          type: word === 'or' ? 'disjunction' : 'conjunction',
+        } as const).format(value.map(printed))
       : value,
   join: (value, [separator = ', ']) =>
     Array.isArray(value) ? value.map(printed).join(printed(separator)) : value,

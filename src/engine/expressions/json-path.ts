@@ -3,7 +3,7 @@
  * children. Plain steps go to jsonpath-plus, and filters to our own evaluator.
  */
 import { JSONPath } from 'jsonpath-plus';
-import type { Json } from '../json.ts';
+import type { Json } from '../../data/json.ts';
 import { compileExpression } from './expression.ts';
 import type { Scope } from './scope.ts';
 

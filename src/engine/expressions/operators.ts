@@ -1,4 +1,4 @@
-import { sameJson, type Json } from '../json.ts';
+import { sameJson, type Json } from '../../data/json.ts';
 import { printed, type Value } from './scope.ts';
 
 /** A number, or text that is one: SQL drivers and many APIs send decimals as text. */

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../json.ts';
+import type { Json, JsonObject } from '../../data/json.ts';
 
 /** Undefined is a name or key that is not there; null is one that is there and empty. */
 export type Value = Json | undefined;

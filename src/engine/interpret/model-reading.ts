@@ -1,7 +1,7 @@
 /** One model call that returns a message's acts, values and intents together. Nothing in it is trusted. */
 import { ANY } from '../scope-index.ts';
 import { printed } from '../expressions/scope.ts';
-import { isObject, parseJson, sameJson, type Json, type JsonObject } from '../json.ts';
+import { isObject, parseJson, sameJson, type Json, type JsonObject } from '../../data/json.ts';
 import { askModel, hasHistory, objectIn, scopeFor, strictObject } from '../model-call.ts';
 import type { Template } from '../templates/template.ts';
 import type { Turn } from '../turn.ts';

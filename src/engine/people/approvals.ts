@@ -5,7 +5,7 @@ import { acceptedConfirmation, renewConfirmation, reopenConfirmation } from '../
 import { UnusableValue } from '../expressions/expression.ts';
 import { describeCalls } from '../flow-runs.ts';
 import { isGuarded } from '../guarded.ts';
-import { canonicalJson, type JsonObject } from '../json.ts';
+import { canonicalJson, type JsonObject } from '../../data/json.ts';
 import { beginUndo } from '../plans/compensation.ts';
 import { forgetCall } from '../plans/rulings.ts';
 import { withWhatStands } from '../repairs.ts';

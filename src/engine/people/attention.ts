@@ -1,4 +1,4 @@
-import type { JsonObject } from '../json.ts';
+import type { JsonObject } from '../../data/json.ts';
 import type { ConversationState } from '../state.ts';
 import type { Reply } from '../turn-contract.ts';
 import { awaitedApprovals } from './approvals.ts';

@@ -1,6 +1,6 @@
 import type { Tool } from '../config.ts';
 import { member } from '../expressions/scope.ts';
-import type { JsonObject } from '../json.ts';
+import type { JsonObject } from '../../data/json.ts';
 import type { Turn } from '../turn.ts';
 
 function wordsOf(name: string): string[] {

@@ -1,7 +1,7 @@
 /** A tool that answers later. The turn ends, and a callback or the deadline starts another. */
 import { createHash } from 'node:crypto';
 import { callbackPath } from '../callback-address.ts';
-import { canonicalJson, type JsonObject } from '../json.ts';
+import { canonicalJson, type JsonObject } from '../../data/json.ts';
 import type { CallStep } from '../plan.ts';
 import type { Wait } from '../state.ts';
 import { TurnError } from '../turn-error.ts';

@@ -1,7 +1,7 @@
 import type { Planner, Tool } from '../config.ts';
 import { acceptedConfirmation } from '../confirmation.ts';
 import { printed } from '../expressions/scope.ts';
-import { canonicalJson, isObject, type JsonObject } from '../json.ts';
+import { canonicalJson, isObject, type JsonObject } from '../../data/json.ts';
 import { askModel, jsonIn, objectIn, scopeFor, strictObject } from '../model-call.ts';
 import type { Call } from '../state.ts';
 import type { Turn } from '../turn.ts';

@@ -1,7 +1,7 @@
 import type { Tool } from '../config.ts';
 import { UnusableValue } from '../expressions/expression.ts';
 import { printed } from '../expressions/scope.ts';
-import type { JsonObject } from '../json.ts';
+import type { JsonObject } from '../../data/json.ts';
 import type { ToolUse } from '../plan.ts';
 import { MASK } from '../mask.ts';
 import { isSecret, reveal } from '../secrets.ts';

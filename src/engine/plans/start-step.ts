@@ -1,5 +1,5 @@
 import { beginRun } from '../flow-runs.ts';
-import type { JsonObject } from '../json.ts';
+import type { JsonObject } from '../../data/json.ts';
 import { Pass } from '../pass.ts';
 import type { StartStep } from '../plan.ts';
 import { runRules } from '../rules/run-rules.ts';

@@ -1,6 +1,6 @@
 /** Keeps sensitive values out of what a turn records. Its state, its calls and its reply keep the real ones. */
 import { scopeOf } from '../expressions/scope.ts';
-import type { JsonObject } from '../json.ts';
+import type { JsonObject } from '../../data/json.ts';
 import { PRIVATE } from '../mask.ts';
 import { HISTORY_CHARACTERS } from '../model-call.ts';
 import type { AuditEvent, TurnLog, TurnResult } from '../turn-contract.ts';

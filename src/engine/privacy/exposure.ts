@@ -1,6 +1,6 @@
 /** Works out what a turn has seen of sensitive values, in its message, its slots and its caller's `inputParams`. */
 import type { Schema } from '../config.ts';
-import { sameJson, type Json } from '../json.ts';
+import { sameJson, type Json } from '../../data/json.ts';
 import { ANY } from '../scope-index.ts';
 import type { FlowRun } from '../state.ts';
 import type { Turn } from '../turn.ts';

@@ -1,5 +1,5 @@
 /** Finds given spellings in text and JSON, whatever their case, accents, separators and escapes. */
-import { isObject, type Json, type JsonObject } from '../json.ts';
+import { isObject, type Json, type JsonObject } from '../../data/json.ts';
 import { PRIVATE } from '../mask.ts';
 
 /** A shorter spelling counts only as a whole word or number: "Ann" is not in "channel". */

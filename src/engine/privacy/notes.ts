@@ -1,5 +1,5 @@
 /** What a private turn comes across and does not keep. Any other turn has no notes, and noting costs it nothing. */
-import type { Json, JsonObject } from '../json.ts';
+import type { Json, JsonObject } from '../../data/json.ts';
 import type { TurnLog } from '../turn-contract.ts';
 import type { Turn } from '../turn.ts';
 import type { Doubt } from '../understanding/reading.ts';

@@ -1,7 +1,7 @@
 /** The ways in which a stored value may be written in a reply, a prompt or a tool's answer. */
 import { FILTERS } from '../expressions/filters.ts';
 import { printed, type Scope } from '../expressions/scope.ts';
-import { isObject, type Json } from '../json.ts';
+import { isObject, type Json } from '../../data/json.ts';
 
 const MONTHS = 'January February March April May June July August September October November December'.split(
   ' ',

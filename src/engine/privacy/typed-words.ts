@@ -3,7 +3,7 @@
  * may have been blocked, have failed, or be waiting for the model.
  */
 import type { Schema } from '../config.ts';
-import { sameJson, type Json } from '../json.ts';
+import { sameJson, type Json } from '../../data/json.ts';
 import type { Turn } from '../turn.ts';
 import { fit, type Fit } from '../understanding/fit.ts';
 import type { Slot } from '../understanding/form.ts';

@@ -13,7 +13,7 @@ import {
 } from '../confirmation.ts';
 import type { Payload } from '../extensions.ts';
 import { endRun } from '../flow-runs.ts';
-import { storableText } from '../json.ts';
+import { storableText } from '../../data/json.ts';
 import type { Repair } from '../pass.ts';
 import { labelsOf, slotSummary } from '../slots.ts';
 import type { FlowRun } from '../state.ts';

@@ -1,5 +1,5 @@
 import { listedOffers } from '../choices/listing.ts';
-import type { JsonObject } from '../json.ts';
+import type { JsonObject } from '../../data/json.ts';
 import type { Reply } from '../turn-contract.ts';
 import type { Turn } from '../turn.ts';
 

@@ -1,6 +1,6 @@
 /** A key and values for a reply's text, for channels that may send only wording of their own. */
 import { valueAt, type Scope } from '../expressions/scope.ts';
-import type { JsonObject } from '../json.ts';
+import type { JsonObject } from '../../data/json.ts';
 import type { Template } from '../templates/template.ts';
 import type { Reply } from '../turn-contract.ts';
 

@@ -1,6 +1,6 @@
 import type { Action, Rule } from '../config.ts';
 import { changeIntent, changeState } from '../flow-runs.ts';
-import type { Json } from '../json.ts';
+import type { Json } from '../../data/json.ts';
 import { ENGINE_KEYS, SETTABLE_SIGNALS, type DialogueAct } from '../signals.ts';
 import type { StepOutcome } from '../step.ts';
 import { TurnError } from '../turn-error.ts';

@@ -1,6 +1,6 @@
 import type { Phase, Rule } from '../config.ts';
 import { pathMatches } from '../expressions/json-path.ts';
-import type { JsonObject } from '../json.ts';
+import type { JsonObject } from '../../data/json.ts';
 import type { StepOutcome } from '../step.ts';
 import { TurnError } from '../turn-error.ts';
 import type { Turn } from '../turn.ts';

@@ -1,6 +1,6 @@
 /** The kinds of value that a setting takes. Each is stored as text, in `ce_config.config_value`. */
-import { isObject, parseJson, type Json } from '../json.ts';
-import { compileRegex, type TextTest } from '../regex.ts';
+import { isObject, parseJson, type Json } from '../../data/json.ts';
+import { compileRegex, type TextTest } from '../../data/regex.ts';
 import { compileTemplate, type Template } from '../templates/template.ts';
 
 export interface Setting<T> {

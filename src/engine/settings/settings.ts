@@ -1,5 +1,5 @@
 /** Every setting, by its name: `config_type` and `config_key` of `ce_config`, joined by a dot. */
-import { compileRegex, quoteRegex } from '../regex.ts';
+import { compileRegex, quoteRegex } from '../../data/regex.ts';
 import { DIALOGUE_ACTS, POLICY_DECISIONS } from '../signals.ts';
 import { flag, itemsOf, list, map, number, oneOf, template, text, whole, wholeText } from './kinds.ts';
 import * as prompts from './prompts.ts';

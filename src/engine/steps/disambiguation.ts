@@ -1,5 +1,5 @@
 import { narrowConfirmation } from '../confirmation.ts';
-import type { JsonObject } from '../json.ts';
+import type { JsonObject } from '../../data/json.ts';
 import { askModel, scopeFor } from '../model-call.ts';
 import { stop, type Step } from '../step.ts';
 import type { Turn } from '../turn.ts';

@@ -1,7 +1,7 @@
 import { answerFault, describeFault } from '../call-faults.ts';
 import type { Planner, Tool } from '../config.ts';
 import { acceptedConfirmation, asksForConfirmation } from '../confirmation.ts';
-import type { JsonObject } from '../json.ts';
+import type { JsonObject } from '../../data/json.ts';
 import { runPlan } from '../plans/declared-plan.ts';
 import type { Ending } from '../plans/ending.ts';
 import { runPlanner } from '../plans/model-planner.ts';

@@ -2,7 +2,7 @@ import { keptText } from '../choices/wishes.ts';
 import { printed } from '../expressions/scope.ts';
 import { readByModel } from '../interpret/model-reading.ts';
 import { readInRun } from '../interpret/situation.ts';
-import type { JsonObject } from '../json.ts';
+import type { JsonObject } from '../../data/json.ts';
 import type { Understanding } from '../pass.ts';
 import { runRules } from '../rules/run-rules.ts';
 import { storeValues } from '../slots.ts';

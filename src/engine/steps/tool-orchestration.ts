@@ -2,7 +2,7 @@ import { answerFault, describeFault } from '../call-faults.ts';
 import { callOnce, type CallResult } from '../calls.ts';
 import { resumeYes } from '../confirmation.ts';
 import { printed } from '../expressions/scope.ts';
-import { canonicalJson, isObject, parseJson, type JsonObject } from '../json.ts';
+import { canonicalJson, isObject, parseJson, type JsonObject } from '../../data/json.ts';
 import { withSlots } from '../plans/bind-arguments.ts';
 import { UNSETTLED } from '../progress.ts';
 import { runRules } from '../rules/run-rules.ts';

@@ -1,4 +1,4 @@
-import type { Json } from '../json.ts';
+import type { Json } from '../../data/json.ts';
 import { dayNumber, dayOfIso, habits, inWeekOf, today, yearAndMonth } from './calendar.ts';
 import { smallNumber } from './numbers.ts';
 import { numericWord, valueWord, wordIs, type Found, type Scan } from './scan.ts';

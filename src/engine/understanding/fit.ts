@@ -1,4 +1,4 @@
-import type { Json } from '../json.ts';
+import type { Json } from '../../data/json.ts';
 import { isoDate, zonedTimes } from './calendar.ts';
 import { resolveDate } from './dates.ts';
 import { convert, isCurrency, type Quantity } from './numbers.ts';

@@ -1,4 +1,4 @@
-import { isObject, type Json } from '../json.ts';
+import { isObject, type Json } from '../../data/json.ts';
 import type { Lexicon } from './lexicon.ts';
 import { Phrases } from './phrases.ts';
 import { stringsAt, type Slot } from './slot.ts';

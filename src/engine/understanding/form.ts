@@ -1,5 +1,5 @@
-import { compileSchema } from '../json-schema.ts';
-import { isObject, type Json, type JsonObject } from '../json.ts';
+import { compileSchema } from '../../data/json-schema.ts';
+import { isObject, type Json, type JsonObject } from '../../data/json.ts';
 import { compileTerms, type Term } from './form-terms.ts';
 import type { Lexicon } from './lexicon.ts';
 import type { Phrases } from './phrases.ts';

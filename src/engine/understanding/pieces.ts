@@ -1,4 +1,4 @@
-import type { Json } from '../json.ts';
+import type { Json } from '../../data/json.ts';
 import { scanDate, type Day } from './dates.ts';
 import type { ActList } from './lexicon.ts';
 import { scanQuantity, type Quantity } from './numbers.ts';

@@ -1,4 +1,4 @@
-import { sameJson, type Json, type JsonObject } from '../json.ts';
+import { sameJson, type Json, type JsonObject } from '../../data/json.ts';
 import { heldValue, takesText, type Fit } from './fit.ts';
 import type { Mention } from './mentions.ts';
 import type { Doubt } from './reading.ts';

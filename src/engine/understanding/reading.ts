@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../json.ts';
+import type { Json, JsonObject } from '../../data/json.ts';
 
 /** What a message does. One message may do several. */
 export type Act =

@@ -1,6 +1,6 @@
 import { RE2JS } from 're2js';
-import { compilePattern, compileSchema } from '../json-schema.ts';
-import { isObject, type Json, type JsonObject } from '../json.ts';
+import { compilePattern, compileSchema } from '../../data/json-schema.ts';
+import { isObject, type Json, type JsonObject } from '../../data/json.ts';
 import type { Lexicon } from './lexicon.ts';
 import { keyOf, nameWords } from './tokens.ts';
 

@@ -1,4 +1,4 @@
-import type { Json } from '../json.ts';
+import type { Json } from '../../data/json.ts';
 import { habits } from './calendar.ts';
 import { smallNumber } from './numbers.ts';
 import { numericWord, valueWord, type Found, type Scan } from './scan.ts';

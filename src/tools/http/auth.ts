@@ -1,6 +1,6 @@
 import type { Auth } from '../../config-repo/packs/connections.ts';
 import { EffectError } from '../../engine/effects.ts';
-import { isObject } from '../../engine/json.ts';
+import { isObject } from '../../data/json.ts';
 import type { Environment } from '../environment.ts';
 import { jsonOf } from './response.ts';
 

@@ -8,7 +8,7 @@ import {
 import type { Breaker, HttpTarget } from '../../config-repo/compile/http-target.ts';
 import type { ConnectionOf } from '../../config-repo/packs/connections.ts';
 import { EffectError, type ToolRequest } from '../../engine/effects.ts';
-import type { Json } from '../../engine/json.ts';
+import type { Json } from '../../data/json.ts';
 import { currentTraceparent } from '../../telemetry/tracing.ts';
 import type { Environment } from '../environment.ts';
 import type { CallOptions } from '../toolbox.ts';

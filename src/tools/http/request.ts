@@ -4,7 +4,7 @@ import { PATH_PARAMETER, type HttpTarget } from '../../config-repo/compile/http-
 import type { ToolRequest } from '../../engine/effects.ts';
 import { compileExpression, type Expression } from '../../engine/expressions/expression.ts';
 import { printed, scopeOf, type Scope } from '../../engine/expressions/scope.ts';
-import { isObject, type Json, type JsonObject } from '../../engine/json.ts';
+import { isObject, type Json, type JsonObject } from '../../data/json.ts';
 import { messageOf } from '../../engine/turn-error.ts';
 import { notSent } from '../failures.ts';
 

@@ -1,5 +1,5 @@
 import { EffectError, RESULT_LIMIT_BYTES } from '../../engine/effects.ts';
-import { parseJson, type Json } from '../../engine/json.ts';
+import { parseJson, type Json } from '../../data/json.ts';
 import { retryAfterMs } from '../../engine/retry-after.ts';
 import { tooLarge, unusableResult } from '../failures.ts';
 

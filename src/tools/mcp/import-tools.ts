@@ -1,7 +1,7 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { Document, type YAMLMap, type YAMLSeq } from 'yaml';
-import { compileSchema } from '../../engine/json-schema.ts';
-import type { JsonObject } from '../../engine/json.ts';
+import { compileSchema } from '../../data/json-schema.ts';
+import type { JsonObject } from '../../data/json.ts';
 import type { Scoped } from '../../engine/scope-index.ts';
 
 /** A server's tools as a pack file. Its annotations are only hints, so they are comments and every tool is `once`. */

@@ -1,7 +1,7 @@
 import { ErrorCode, McpError, type CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { McpTarget } from '../../config-repo/compile/target.ts';
 import { EffectError } from '../../engine/effects.ts';
-import { parseJson, type Json } from '../../engine/json.ts';
+import { parseJson, type Json } from '../../data/json.ts';
 import { messageOf } from '../../engine/turn-error.ts';
 
 /** With these errors the server did not run the tool. */

@@ -10,7 +10,7 @@ import {
 import type { McpTarget } from '../../config-repo/compile/target.ts';
 import type { ConnectionOf } from '../../config-repo/packs/connections.ts';
 import { EffectError, type ToolRequest } from '../../engine/effects.ts';
-import type { Json } from '../../engine/json.ts';
+import type { Json } from '../../data/json.ts';
 import { messageOf } from '../../engine/turn-error.ts';
 import type { Environment } from '../environment.ts';
 import { Credentials } from '../http/auth.ts';

@@ -2,7 +2,7 @@
 import type { JsonPath } from '../../../engine/expressions/json-path.ts';
 import { OPERATORS } from '../../../engine/expressions/operators.ts';
 import { parseExpression, pathOf, type Node } from '../../../engine/expressions/parse.ts';
-import type { Json } from '../../../engine/json.ts';
+import type { Json } from '../../../data/json.ts';
 
 export type Truth = boolean | 'maybe';
 /** The values that a fact can have. `some` is anything but null or an empty text. */

@@ -1,6 +1,6 @@
 /** What a rule sees in a situation: the counterpart of the engine's `factsOf`. */
 import type { Config } from '../../../engine/config.ts';
-import type { Json } from '../../../engine/json.ts';
+import type { Json } from '../../../data/json.ts';
 import { DIALOGUE_ACTS, POLICY_DECISIONS } from '../../../engine/signals.ts';
 import { isTemplateName, TEMPLATE_ALIASES } from '../../../engine/view.ts';
 import type { Possible } from './conditions.ts';
