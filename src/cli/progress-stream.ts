@@ -1,7 +1,7 @@
 import type { TurnkeepClient } from '../client/http/turnkeep-client.ts';
 import type { Envelope } from '../client/stream.ts';
 import type { Reply } from '../engine/turn-contract.ts';
-import { messageOf } from '../engine/turn-error.ts';
+import { messageOf } from '../data/errors.ts';
 
 const CONNECT_MS = 1000;
 

@@ -1,5 +1,5 @@
 import { isObject } from '../data/json.ts';
-import { messageOf } from '../engine/turn-error.ts';
+import { messageOf } from '../data/errors.ts';
 import { ConfigError, Mistake, throwIfErrors, type Finding } from './findings.ts';
 import { parseRow } from './parse-row.ts';
 import { emptyRows, keyOf, TABLE_NAMES, type ConfigRows, type LooseRow, type TableName } from './tables.ts';

@@ -1,7 +1,7 @@
 /** Authors' regular expressions. RE2 runs in linear time, so no message can make one hang. */
 import { LRUCache } from 'lru-cache';
 import { RE2JS } from 're2js';
-import { messageOf } from '../engine/turn-error.ts';
+import { messageOf } from './errors.ts';
 
 export type TextTest = (text: string) => boolean;
 

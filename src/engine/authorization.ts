@@ -3,7 +3,7 @@ import { turnAccess } from './access.ts';
 import type { Tool } from './config.ts';
 import { member } from './expressions/scope.ts';
 import type { Call } from './state.ts';
-import { messageOf } from './turn-error.ts';
+import { messageOf } from '../data/errors.ts';
 import type { Turn } from './turn.ts';
 
 export const NOT_AUTHORIZED = 'NOT_AUTHORIZED';

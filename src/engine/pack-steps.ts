@@ -5,7 +5,7 @@ import type { CustomStep, Extensions, StepHook } from './extensions.ts';
 import { storableText } from '../data/json.ts';
 import { stop, type Step, type StepOutcome } from './step.ts';
 import { endGuard } from './steps/end-guard.ts';
-import { messageOf } from './turn-error.ts';
+import { messageOf } from '../data/errors.ts';
 import type { Turn } from './turn.ts';
 
 /** Throws if a custom step or a hook names a step that is not there. */

@@ -27,7 +27,8 @@ import { autoAdvance, schemaExtraction } from './steps/schema-extraction.ts';
 import { stateGraph } from './steps/state-graph.ts';
 import { toolOrchestration } from './steps/tool-orchestration.ts';
 import type { StepTiming } from './turn-contract.ts';
-import { messageOf, TurnError } from './turn-error.ts';
+import { messageOf } from '../data/errors.ts';
+import { TurnError } from './turn-error.ts';
 import type { Turn } from './turn.ts';
 
 const STEPS: Step[] = [

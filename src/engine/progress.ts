@@ -3,7 +3,7 @@ import type { Config, Verbose } from './config.ts';
 import type { JsonObject } from '../data/json.ts';
 import { ANY } from './scope-index.ts';
 import type { Template } from './templates/template.ts';
-import { messageOf } from './turn-error.ts';
+import { messageOf } from '../data/errors.ts';
 import type { Turn } from './turn.ts';
 import { templateScope } from './view.ts';
 

@@ -9,7 +9,3 @@ export class TurnError extends Error {
     super(message);
   }
 }
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}

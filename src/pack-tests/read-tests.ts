@@ -7,7 +7,7 @@ import { findPacks, shownPath, TEST_FILE } from '../config-repo/packs/pack-files
 import { linkAliases } from '../config-repo/packs/yaml-aliases.ts';
 import { readYaml, type YamlFile } from '../config-repo/packs/yaml-document.ts';
 import { compileRegex } from '../data/regex.ts';
-import { messageOf } from '../engine/turn-error.ts';
+import { messageOf } from '../data/errors.ts';
 import { testFileShape, type TestFile } from './test-shape.ts';
 import { assertionsOf, EVENT_KEYS, isMessage } from './turn-kinds.ts';
 

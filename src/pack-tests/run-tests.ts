@@ -4,7 +4,7 @@ import type { Config } from '../engine/config.ts';
 import { InMemoryConversation } from '../engine/drivers/in-memory.ts';
 import { attentionOf } from '../engine/people/attention.ts';
 import type { ConversationEvent, Reply, TurnLog } from '../engine/turn-contract.ts';
-import { messageOf } from '../engine/turn-error.ts';
+import { messageOf } from '../data/errors.ts';
 import type { Code } from '../tools/load-code.ts';
 import { Coverage } from './coverage.ts';
 import { compareTurn, type Mismatch } from './expectations.ts';

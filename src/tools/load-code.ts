@@ -3,7 +3,7 @@ import type { Pack } from '../config-repo/packs/pack.ts';
 import type { Authorizer, Extensions } from '../engine/extensions.ts';
 import { isObject, type JsonObject } from '../data/json.ts';
 import { pipelineOf } from '../engine/pipeline.ts';
-import { messageOf } from '../engine/turn-error.ts';
+import { messageOf } from '../data/errors.ts';
 import type { ModelClient } from '../model/model-client.ts';
 import type { Handler, PackCode, Task } from './pack-code.ts';
 

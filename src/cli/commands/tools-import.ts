@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { loadPacks } from '../../config-repo/load-packs.ts';
-import { messageOf } from '../../engine/turn-error.ts';
+import { messageOf } from '../../data/errors.ts';
 import { Connections } from '../../tools/connections.ts';
 import { toolRows } from '../../tools/mcp/import-tools.ts';
 import type { Defer } from '../lifetime.ts';

@@ -1,4 +1,4 @@
-import { messageOf } from '../../engine/turn-error.ts';
+import { messageOf } from '../../data/errors.ts';
 import type { Code } from '../../tools/load-code.ts';
 import { ConfigError, type Finding } from '../findings.ts';
 import { loadPacks } from '../load-packs.ts';

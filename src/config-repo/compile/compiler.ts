@@ -1,5 +1,5 @@
 import { ANY, UNKNOWN, type Scoped } from '../../engine/scope-index.ts';
-import { messageOf } from '../../engine/turn-error.ts';
+import { messageOf } from '../../data/errors.ts';
 import { Mistake, suggest, type Finding, type Origins } from '../findings.ts';
 import { keyOf, type ConfigRows, type RowOf, type TableName } from '../tables.ts';
 

@@ -1,6 +1,6 @@
 import type { Permission } from '../../engine/config.ts';
 import type { JsonObject } from '../../data/json.ts';
-import { messageOf } from '../../engine/turn-error.ts';
+import { messageOf } from '../../data/errors.ts';
 import { variantsOf } from '../compile/parts.ts';
 import type { Text } from '../compile/plan-shape.ts';
 import { Mistake } from '../findings.ts';

@@ -1,5 +1,5 @@
 /** SQL files are read by PostgreSQL itself, in a scratch database. */
-import { messageOf } from '../../engine/turn-error.ts';
+import { messageOf } from '../../data/errors.ts';
 import type { EmbeddedDatabase } from '../../store/database.ts';
 import { Mistake, suggest, type Finding } from '../findings.ts';
 import { parseRow, unknownColumn } from '../parse-row.ts';

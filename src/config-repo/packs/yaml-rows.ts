@@ -1,6 +1,6 @@
 import { isCollection, isMap, isNode, isScalar, isSeq, type Document, type Pair } from 'yaml';
 import { isObject } from '../../data/json.ts';
-import { messageOf } from '../../engine/turn-error.ts';
+import { messageOf } from '../../data/errors.ts';
 import { parseConnection } from './connections.ts';
 import { isSettingName } from '../compile/settings.ts';
 import { Mistake, suggest } from '../findings.ts';

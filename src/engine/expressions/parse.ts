@@ -1,5 +1,5 @@
 import jsep from 'jsep';
-import { messageOf } from '../turn-error.ts';
+import { messageOf } from '../../data/errors.ts';
 
 export type Node = jsep.CoreExpression;
 

@@ -5,7 +5,7 @@ import type { ToolRequest } from '../../engine/effects.ts';
 import { compileExpression, type Expression } from '../../engine/expressions/expression.ts';
 import { printed, scopeOf, type Scope } from '../../engine/expressions/scope.ts';
 import { isObject, type Json, type JsonObject } from '../../data/json.ts';
-import { messageOf } from '../../engine/turn-error.ts';
+import { messageOf } from '../../data/errors.ts';
 import { notSent } from '../failures.ts';
 
 export interface HttpRequest {

@@ -2,7 +2,7 @@ import { ErrorCode, McpError, type CallToolResult } from '@modelcontextprotocol/
 import type { McpTarget } from '../../config-repo/compile/target.ts';
 import { EffectError } from '../../engine/effects.ts';
 import { parseJson, type Json } from '../../data/json.ts';
-import { messageOf } from '../../engine/turn-error.ts';
+import { messageOf } from '../../data/errors.ts';
 
 /** With these errors the server did not run the tool. */
 const NOT_RUN: number[] = [

@@ -11,7 +11,7 @@ import type { McpTarget } from '../../config-repo/compile/target.ts';
 import type { ConnectionOf } from '../../config-repo/packs/connections.ts';
 import { EffectError, type ToolRequest } from '../../engine/effects.ts';
 import type { Json } from '../../data/json.ts';
-import { messageOf } from '../../engine/turn-error.ts';
+import { messageOf } from '../../data/errors.ts';
 import type { Environment } from '../environment.ts';
 import { Credentials } from '../http/auth.ts';
 import type { CallOptions } from '../toolbox.ts';

@@ -2,7 +2,7 @@ import type { SqlTarget } from '../../config-repo/compile/sql-target.ts';
 import { EffectError, RESULT_LIMIT_BYTES, type ToolRequest } from '../../engine/effects.ts';
 import { member, printed } from '../../engine/expressions/scope.ts';
 import { parseJson, type Json } from '../../data/json.ts';
-import { messageOf } from '../../engine/turn-error.ts';
+import { messageOf } from '../../data/errors.ts';
 import { notSent, tooLarge } from '../failures.ts';
 import type { SqlSource } from './source.ts';
 
