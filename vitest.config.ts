@@ -12,6 +12,7 @@ export default defineConfig({
         resolve,
         test: {
           name: 'unit',
+          chaiConfig: { truncateThreshold: 400 },
           include: ['test/**/*.test.ts'],
           exclude: ['test/integration/**', 'test/browser/**'],
           testTimeout: 60_000,
@@ -22,6 +23,7 @@ export default defineConfig({
         resolve,
         test: {
           name: 'integration',
+          chaiConfig: { truncateThreshold: 400 },
           include: ['test/{integration,browser}/**/*.test.ts'],
           globalSetup: 'test/support/global-setup.ts',
           testTimeout: 180_000,

@@ -9,7 +9,7 @@ const YESES = ['yes', 'Yes please', 'Looks good, go ahead.'];
 const UNKNOWN = /don't know yet|until I know/;
 
 /** The engine's own ways to say that no write was made. */
-export const NOT_MADE = /couldn't finish|did not go through|cancelled that|nothing has been done/i;
+export const NOT_MADE = /couldn't finish|did not go through|won't go ahead|nothing has been done/i;
 
 /** The values that a reply asks to have confirmed, if it does. */
 export type Shown = (reply: string) => Values | undefined;

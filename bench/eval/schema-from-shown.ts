@@ -8,7 +8,7 @@ import type { Json, JsonObject } from '../../src/data/json.ts';
 export type Shown = Record<string, string>;
 
 /** The dialogues of the Schema-Guided Dialogue dataset take place on Friday, 1 March 2019. */
-export const DIALOGUE_NOW = Date.UTC(2019, 2, 1, 9);
+export const DIALOGUE_NOW = Date.UTC(2019, 2, 1);
 
 const NUMBERS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
 const WEEKDAYS = 'monday tuesday wednesday thursday friday saturday sunday'.split(' ');
@@ -111,14 +111,6 @@ export function schemaFromShown(shown: Shown, choices: Record<string, string[]> 
 
 const propertyAt = ({ schema }: Inferred, name: string): JsonObject | undefined =>
   (schema.properties as Record<string, JsonObject>)[name];
-
-/** Whether all the changes are to numbers, dates, times or choices. */
-export function changesOnlyTyped(inferred: Inferred, changes: Shown): boolean {
-  return Object.keys(changes).every((name) => {
-    const property = propertyAt(inferred, name);
-    return property && (property.type !== 'string' || property.format || property.enum);
-  });
-}
 
 /** Whether `after`, the values held after the reply, are those shown with exactly the labelled changes. */
 export function changesMatch(inferred: Inferred, changes: Shown, after: JsonObject): boolean {

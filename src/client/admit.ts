@@ -32,6 +32,7 @@ export async function admit(
     timeZone: request.timeZone ?? undefined,
     caller: user ?? vouchedFor,
     fromUser: user && true,
+    arrivedAt: via === 'client' && inReplyTo == null && !sentAt ? Date.now() : undefined,
   };
   const inputParams = request.inputParams ?? undefined;
   const acceptance = await accept(database, {
@@ -68,10 +69,13 @@ export async function admit(
   }
 }
 
-/** It leaves the caller out: a resend may carry a newer token, and only the owner gets as far as comparing it. */
+/**
+ * It leaves out the caller and the time of arrival: a resend comes later and may carry a newer token, and only the
+ * owner gets as far as comparing it.
+ */
 export function contentHash(
   conversationId: string,
-  { caller, fromUser, ...content }: MessageContent,
+  { caller, fromUser, arrivedAt, ...content }: MessageContent,
   inputParams: JsonObject | null,
   inReplyTo: number | null,
 ): string {

@@ -119,11 +119,17 @@ function compileIntents(compiler: Compiler): Config['intents'] {
   return new Map(intents.filter(({ code }) => code !== UNKNOWN).map((intent) => [intent.code, intent]));
 }
 
-function compileClassifiers(compiler: Compiler): Pick<Config, 'classifiers' | 'classify'> {
+function compileClassifiers(compiler: Compiler): Pick<Config, 'classifiers' | 'classify' | 'topics'> {
   const { ce_rule, ce_response, ce_output_schema, ce_mcp_tool } = compiler.rows;
   const scoped = [...ce_rule, ...ce_response, ...ce_output_schema, ...ce_mcp_tool];
   const usingUnknown = new Set(
     scoped.filter((row) => row.state_code === UNKNOWN).map((row) => row.intent_code),
+  );
+  const topics = new Map(
+    compiler.rows.ce_intent.map((row) => [
+      row.intent_code,
+      [row.intent_code, row.display_name, row.description, row.starter].join(' '),
+    ]),
   );
   const compiled = compiler.each('ce_intent_classifier', (row): [Classifier, Specimen] => {
     const { intent, state } = compiler.scope(row);
@@ -138,6 +144,7 @@ function compileClassifiers(compiler: Compiler): Pick<Config, 'classifiers' | 'c
       priority: row.priority,
     };
     const { source, matches } = textPattern('pattern', row.rule_type, row.pattern);
+    topics.set(intent, `${topics.get(intent)} ${row.pattern.replace(/\\.|[^\p{L}]/gu, ' ')}`);
     return [classifier, specimenOf(source, matches)];
   });
   const classifiers = compiled.map(([classifier]) => classifier);
@@ -151,7 +158,7 @@ function compileClassifiers(compiler: Compiler): Pick<Config, 'classifiers' | 'c
       )
       .map(([classifier]) => classifier);
   };
-  return { classifiers, classify };
+  return { classifiers, classify, topics };
 }
 
 export function requestedTool({ action }: Rule): string[] {

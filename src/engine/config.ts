@@ -9,8 +9,7 @@ import type { Scoped, ScopeIndex } from './scope-index.ts';
 import type { Settings } from './settings/settings.ts';
 import type { DialogueAct } from './signals.ts';
 import type { Template } from './templates/template.ts';
-import type { Form } from './understanding/form.ts';
-import type { Lexicon } from './understanding/lexicon.ts';
+import type { Form, Lexicon } from '../language/index.ts';
 import type { Wording } from './wording.ts';
 
 export interface Config {
@@ -23,6 +22,8 @@ export interface Config {
   /** The rows that match a text, by priority. */
   classify(text: string): Classifier[];
   classifiers: Classifier[];
+  /** For each intent, its own words: those of its descriptions and its patterns. */
+  topics: Map<string, string>;
   policies: Policy[];
   schemas: ScopeIndex<Schema>;
   schemaById: Map<number, Schema>;

@@ -1,4 +1,5 @@
 /** The record of what the user was shown and agreed to. The effect boundary trusts nothing else. */
+import { mayBeDoubledYes } from './checks.ts';
 import type { PendingAction } from './config.ts';
 import { valueAt } from './expressions/scope.ts';
 import { copyJson, sameJson, type Json } from '../data/json.ts';
@@ -62,6 +63,7 @@ export function objectionToYes(turn: Turn): Phrase | undefined {
   if (seenTurn === null) return 'needsInReplyTo';
   if (!open || open.shownTurn === null || !valuesStand(turn, open)) return 'askingAgain';
   if (seenTurn < open.shownTurn) return 'unseen';
+  if (mayBeDoubledYes(turn)) return 'askingAgain';
   return hasExpired(turn, open) ? 'expired' : undefined;
 }
 
@@ -178,6 +180,8 @@ function shownResults(turn: Turn, templates: Template[]): Confirmation['shown'] 
 }
 
 function wasOnlyAside({ pass, run }: Turn): boolean {
-  const reserved = pass.offersValues || pass.has('negate') || pass.has('edit') || pass.has('conditional');
+  const reserved =
+    pass.offersValues ||
+    (['negate', 'edit', 'conditional', 'cancelWhich'] as const).some((act) => pass.has(act));
   return run.awaiting === 'confirmation' && pass.understanding.certain && !reserved;
 }

@@ -3,7 +3,7 @@ import type { Json, JsonObject } from '../data/json.ts';
 import type { Scoped } from './scope-index.ts';
 import { Signals } from './signals.ts';
 import type { FlowRun } from './state.ts';
-import type { Act, Doubt } from './understanding/reading.ts';
+import { blankReading, type Act, type Doubt, type Reading } from '../language/index.ts';
 
 /** What the message means, by code or by the model. */
 export interface Understanding {
@@ -14,6 +14,9 @@ export interface Understanding {
   acts: Act[];
   values: JsonObject;
   doubts: Doubt[];
+  /** Where it was not understood: what it most likely means, for a check. */
+  guesses?: JsonObject;
+  guessedAct?: Reading['guessedAct'];
   /** The part of the message that asks for something other than the open question. */
   request?: Request;
   /** The run that it names for a cancel, which may be an interrupted one. */
@@ -52,8 +55,10 @@ export interface Repair {
 export class Pass {
   readonly signals = new Signals();
   understanding: Understanding = { understood: false, certain: false, acts: [], values: {}, doubts: [] };
-  /** What code read from a message that it could not account for, in case a rule vouches for it. */
-  hints: Pick<Understanding, 'acts' | 'values' | 'doubts'> = { acts: [], values: {}, doubts: [] };
+  /** How code read the message. */
+  reading: Reading = blankReading('lost');
+  /** What the model saw in a message that it was not sure of, in case a rule vouches for it. */
+  modelValues: Pick<Understanding, 'values' | 'doubts'> = { values: {}, doubts: [] };
   /** The text started the current run, and no schema has read it yet. */
   opening = false;
   /** The state in which the run was found or entered. */
@@ -83,6 +88,8 @@ export class Pass {
   response: Response | undefined;
   /** Goes before the reply, unless a rule or a value moves the run on after all. */
   apology = '';
+  /** Goes after the reply, if that asks for a confirmation. */
+  closing: 'answerYesOrNo' | 'whichCancel' | undefined;
 
   constructor(readonly text: string) {}
 

@@ -1,27 +1,59 @@
 /** The ways out of a conversation that has gone off its path. */
+import { proposesCancelling } from '../language/index.ts';
+import { dropGuesses } from './checks.ts';
 import { doubtConfirmation } from './confirmation.ts';
 import { beginRun, describeCalls, finishedWrites, switchTo } from './flow-runs.ts';
 import { beginUndo } from './plans/compensation.ts';
 import { declineInPlan } from './plans/confirm-step.ts';
 import { runRules } from './rules/run-rules.ts';
-import { frozenSlots, labelsOf } from './slots.ts';
+import { shownNeed, titlesOf } from './respond/showing.ts';
+import { frozenSlots } from './slots.ts';
 import type { FlowRun } from './state.ts';
 import { goTo, RESPOND_NOW, stop, type StepOutcome } from './step.ts';
 import type { Turn } from './turn.ts';
 
-/** The first miss asks again, the second asks more narrowly, and later ones also name the ways out. */
+/** Asks again: for one slot at a time, saying what it takes, and from the third miss on with the ways out. */
 export function reprompt(turn: Turn): void {
   const { run, pass } = turn;
+  const { acts, why } = pass.reading;
+  const confirming = run.awaiting === 'confirmation';
   run.misses++;
-  const hedged = run.awaiting === 'confirmation' && pass.hints.acts.includes('conditional');
-  pass.apology = turn.say(hedged ? 'conditional' : 'notUnderstood');
-  if (run.misses >= 3) pass.apology += ` ${turn.say('waysOut')}`;
-  if (run.misses < 2) return;
-  if (run.awaiting === 'confirmation') pass.apology += ` ${turn.say('answerYesOrNo')}`;
-  const asked = run.awaiting === 'slots' ? [...run.asked, ...turn.missing].slice(0, 1) : [];
-  if (asked.length === 0 || turn.plan?.leads) return;
-  const text = turn.say('answerOneSlot', { slot: labelsOf(turn, asked)[0]! });
-  pass.repair = { text, awaiting: 'slots', asked, unlessLeft: run.state };
+  if (run.misses >= 2 && run.check) dropGuesses(run);
+  const nearly = confirming && acts.includes('nearYes');
+  const opening =
+    confirming && acts.includes('conditional') ? 'conditional' : nearly ? 'notDone' : 'notUnderstood';
+  const sentences = [
+    turn.say(
+      why === 'VALUE_REFUSED' && run.awaiting === 'slots' && acts.includes('negate') ? 'negated' : opening,
+    ),
+  ];
+  const [first, second] =
+    run.awaiting === 'slots' && !run.check ? [...new Set([...run.asked, ...turn.missing])] : [];
+  const slot = first === undefined || turn.plan?.choosing.has(first) ? undefined : turn.form?.slot(first);
+  if (slot && !second && slot.takes.wording !== 'expectText')
+    sentences.push(turn.say('canTake', { expected: shownNeed(turn, slot.name, slot.takes) }));
+  if (run.misses >= 3) sentences.push(waysOut(turn));
+  if (confirming && acts.includes('edit')) {
+    sentences.push(turn.say('nothingChanged'));
+    askWhatToChange(turn);
+  } else if (confirming && (run.misses >= 2 || opening !== 'notUnderstood')) pass.closing = 'answerYesOrNo';
+  pass.apology = sentences.join(' ');
+  if (!slot || !second) return;
+  const text = turn.say('answerOneSlot', { slot: slot.title });
+  pass.repair = { text, awaiting: 'slots', asked: [slot.name], unlessLeft: run.state };
+}
+
+/** Where the question itself proposes to cancel something, "cancel" is not offered as the way out. */
+function waysOut(turn: Turn): string {
+  const twoWays =
+    turn.run.awaiting === 'confirmation' && proposesCancelling(turn.run.question, turn.config.lexicon);
+  return turn.say(twoWays ? 'waysOutOfCancelling' : 'waysOut');
+}
+
+/** The user is leaving. The run waits for them, and asks its question afresh when they are back. */
+export function takeLeave(turn: Turn): StepOutcome {
+  doubtConfirmation(turn.run);
+  return stop(turn, withWhatStands(turn, `${turn.say('goodbye')} ${turn.say('leftOpen')}`));
 }
 
 export function repeatReply(turn: Turn): StepOutcome {
@@ -83,8 +115,9 @@ export function askWhatToChange(turn: Turn): void {
   }
   if (open.length === 0) return;
   doubtConfirmation(run);
-  const text = turn.say('whatToChange', { slots: labelsOf(turn, open) });
-  pass.repair = { text, awaiting: 'change', unlessLeft: run.state };
+  const known = open.length === 1 && !pass.understanding.understood && !turn.plan?.choosing.has(open[0]!);
+  const text = turn.say(known ? 'askSlots' : 'whatToChange', { slots: titlesOf(turn, open) });
+  pass.repair = { text, awaiting: 'change', asked: known ? open : [], unlessLeft: run.state };
 }
 
 /** An optional slot is left empty. A required one is asked for again. */
@@ -94,7 +127,7 @@ export function skipSlots(turn: Turn): void {
   const optional = run.asked.filter((name) => !required.includes(name));
   run.skipped.push(...optional);
   if (optional.length === 0 && required.length > 0)
-    turn.notice('cannotSkip', { slots: labelsOf(turn, required) });
+    turn.notice('cannotSkip', { slots: titlesOf(turn, required) });
 }
 
 /** The text, and then the writes that the run has made and will not undo. */

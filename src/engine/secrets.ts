@@ -5,7 +5,7 @@ import { noteDoubt, noteValues } from './privacy/notes.ts';
 import type { Call, ConversationState } from './state.ts';
 import type { TurnResult } from './turn-contract.ts';
 import type { Turn } from './turn.ts';
-import type { Doubt } from './understanding/reading.ts';
+import type { Doubt } from '../language/index.ts';
 
 /** Kept beside the call and not in it, since a call is stored and audited. */
 const realArguments = new WeakMap<Call, { args: JsonObject; values: string[] }>();
@@ -41,7 +41,7 @@ export function withoutSecret(turn: Turn, doubt: Doubt): Doubt {
   const slot =
     turn.secretText !== undefined && turn.form?.slot(('slot' in doubt && doubt.slot) || turn.run.asked[0]!);
   return slot && doubt.kind !== 'unstated'
-    ? { kind: 'invalid', slot: slot.name, text: MASK, expected: slot.expected }
+    ? { kind: 'invalid', slot: slot.name, text: MASK, need: slot.takes }
     : doubt;
 }
 

@@ -2,7 +2,7 @@
 import type { Json, JsonObject } from '../data/json.ts';
 import { UNKNOWN, type Scoped } from './scope-index.ts';
 import type { Digest } from './turn-contract.ts';
-import type { Situation } from './understanding/reading.ts';
+import type { Situation } from '../language/index.ts';
 
 export interface ConversationState {
   run: FlowRun;
@@ -20,6 +20,8 @@ export interface ConversationState {
   timeZone?: string;
   /** The last turn whose reply asked for a secret. */
   secretAskedIn?: number;
+  /** When the last yes to a check arrived, in epoch milliseconds. */
+  checkAcceptedAt?: number;
   /** The verified claims of the last message's sender, which the events that follow it go by. */
   claims?: JsonObject;
   /** Set while a person has the conversation. `operator` is null until one has spoken. */
@@ -47,10 +49,18 @@ export interface FlowRun extends Scoped {
   /** In the order first asked. */
   confirmations: Confirmation[];
   /** `result` is a tool's callback. */
-  awaiting: Situation['awaiting'] | 'result';
+  awaiting: Exclude<Situation['awaiting'], 'check'> | 'result';
   /** The slots that the open question asks for. */
   asked: string[];
   question: string;
+  /** The turn that first asked for these slots. A bare answer sent before it is not for them. */
+  askedIn?: number;
+  /** The slots that were filled last, which "I meant" corrects. */
+  answered?: string[];
+  /** Likely values, which the user has yet to say are right. Only `checks.ts` reads them. */
+  guesses?: JsonObject;
+  /** Set while the open question is a check: of the guesses, or of a guessed act. */
+  check?: { shownTurn: number; act?: 'cancel' };
   /** How many messages in a row were not understood. */
   misses: number;
   /** Where the run stopped, until a retry gets past it or its values change. */
@@ -63,8 +73,8 @@ export interface FlowRun extends Scoped {
   askedAt?: number;
   /** It was left idle, and the user has been asked whether to go on. */
   dormant?: boolean;
-  /** The slots at which its plan has halted. */
-  collecting?: { slots: string[]; optional: boolean };
+  /** The slots at which its plan has halted, and how many the step has in all. */
+  collecting?: { slots: string[]; optional: boolean; of?: number };
   /** The choices on display: a page of them all, or of those that tie. */
   listing?: { slot: string; among: string[] | null; from: number };
   /** What the user has said of a choice, until there is a list to look it up in. */

@@ -26,6 +26,8 @@ export interface Message {
   inputParams?: JsonObject;
   /** The last turn that the sender could have seen; null for a direct signal without `inReplyTo`. */
   seenTurn: number | null;
+  /** When it reached the gateway, in epoch milliseconds. Set only where it has neither `inReplyTo` nor `sentAt`. */
+  arrivedAt?: number;
   choiceId?: string;
   locale?: string;
   timeZone?: string;

@@ -12,7 +12,7 @@ import type { Settings } from './settings/settings.ts';
 import { ENGINE_KEYS } from './signals.ts';
 import { newConversation, type Call, type ConversationState, type FlowRun } from './state.ts';
 import type { Message, PastTurn, Reply, TurnHost, TurnInput } from './turn-contract.ts';
-import type { Form } from './understanding/form.ts';
+import type { Form, Situation } from '../language/index.ts';
 import { templateScope } from './view.ts';
 import type { Phrase } from './wording.ts';
 
@@ -93,6 +93,11 @@ export class Turn {
     return this.state.timeZone ?? this.settings['turnkeep.time-zone'];
   }
 
+  /** What the reader needs in order to place a date, and to show one. */
+  get clock(): Pick<Situation, 'now' | 'timeZone' | 'locale'> {
+    return { now: this.input.now, timeZone: this.timeZone, locale: this.state.locale };
+  }
+
   /** The state's own schema, else its intent's, else the one that this run last had. */
   get schema(): Schema | undefined {
     const { intent, state, formId } = this.run;
@@ -116,7 +121,11 @@ export class Turn {
   get missing(): string[] {
     const { form, run, required } = this;
     if (required.length > 0 || !form) return required;
-    const offered = form.slots.filter(({ schema }) => schema['x-ask'] === true).map(({ name }) => name);
+    // Rows ask for no slot in turn, so there a guess holds the run back until it is checked.
+    const guessed = run.guesses && !this.plan?.leads ? Object.keys(run.guesses) : [];
+    const offered = form.slots
+      .filter(({ name, schema }) => schema['x-ask'] === true || guessed.includes(name))
+      .map(({ name }) => name);
     return this.unfilled(run.collecting?.slots ?? offered).slice(0, 1);
   }
 

@@ -253,9 +253,9 @@ describe('a setting', () => {
     [
       'turnkeep.model.affirm-confidence',
       0.99,
-      after([...TO_CONFIRM, 'zebra'], writes, saying({ acts: ['affirm'] })),
-      1,
-      0,
+      after([...TO_CONFIRM, 'zebra'], ({ intent }) => intent === 'UNKNOWN', saying({ acts: ['cancel'] })),
+      true,
+      false,
     ],
     [
       'turnkeep.model.timeout-ms',
@@ -275,7 +275,7 @@ describe('a setting', () => {
       'turnkeep.wording.cancelled',
       'Annulé.',
       after(['refund', 'cancel'], text),
-      "Okay, I've cancelled that.",
+      "Okay, I won't go ahead.",
       'Annulé.',
     ],
     ['turnkeep.words.extend.yes', ['zebra'], after([...TO_CONFIRM, 'zebra'], writes), 0, 1],

@@ -37,8 +37,8 @@ describe('blocking a card', () => {
 
   it.each([
     ['no', 'The card stays blocked.'],
-    ['cancel', "Okay, I've cancelled that. Already done, and not undone: Block the card."],
-    ['no, the Mastercard', expect.stringMatching(/^card can't be changed.*Visa ending 0002 is blocked/)],
+    ['cancel', "Okay, I won't go ahead. Already done, and not undone: Block the card."],
+    ['no, the Mastercard', expect.stringMatching(/^The card can't be changed.*Visa ending 0002 is blocked/)],
     ['change customer number to 1040', expect.stringContaining("can't be changed")],
   ])('after the block, "%s" orders nothing and blocks nothing more', async (message, text) => {
     const chat = await exampleFlows();

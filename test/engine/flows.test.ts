@@ -176,7 +176,7 @@ describe('the locale', () => {
 
   it("is remembered, and decides how amounts are shown and the engine's wording", async () => {
     const chat = await demo(steps, { more });
-    expect((await chat.sayAll('demo', 'cancel')).text).toBe("Okay, I've cancelled that.");
+    expect((await chat.sayAll('demo', 'cancel')).text).toBe("Okay, I won't go ahead.");
     await chat.say('demo', { locale: 'de-DE' });
     expect((await chat.say('1.500,50')).text).toBe('1.500,50\u00a0€ gesendet.');
     expect((await chat.sayAll('demo', 'cancel')).text).toBe('Abgebrochen.');

@@ -15,7 +15,7 @@ async function loanAtConfirmation(model = undefined) {
 
 describe('a flow that is collecting values', () => {
   it.each([
-    ['cancel', 'UNKNOWN', "Okay, I've cancelled that."],
+    ['cancel', 'UNKNOWN', "Okay, I won't go ahead."],
     ['start over', 'REFUND', "Okay, let's start over. Which order?"],
     ['switch to opening hours', 'REFUND', 'We open at 9. Which order?'],
     ['say that again', 'REFUND', 'Which order?'],

@@ -95,10 +95,23 @@ describe('a message that code cannot read', () => {
 });
 
 describe("the model's yes", () => {
-  it('counts when it is sure and nothing changes', async () => {
-    expect((await atConfirmation(says({ acts: ['affirm'], values: { tenureMonths: 24 } }))).reply.state).toBe(
-      'COMPLETED',
+  it('never writes, however sure it is, and has the question put plainly', async () => {
+    const { reply, calls, say } = await atConfirmation(says({ acts: ['affirm'], confidence: 1 }));
+    expect(reply.text).toMatch(/24\. Proceed\? Shall I go ahead: yes or no\?$/);
+    expect(calls).toEqual([]);
+    expect((await say('yes')).state).toBe('COMPLETED');
+  });
+
+  it('cannot be promoted by a rule', async () => {
+    const promote = `ce_rule:
+      - {phase: POST_DIALOGUE_ACT, intent_code: LOAN_APPLICATION, state_code: CONFIRMATION, rule_type: JSON_PATH, action: SET_DIALOGUE_ACT,
+         match_pattern: "$[?(@.inputParams.dialogue_act_llm_candidate == 'AFFIRM')]", action_value: AFFIRM}`;
+    const { calls } = await atConfirmation(
+      says({ acts: ['affirm'] }),
+      FREE,
+      await configOf('seeds/loan', promote),
     );
+    expect(calls).toEqual([]);
   });
 
   it.each([

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { attentionOf } from '../../src/engine/people/attention.ts';
-import { requestForPerson } from '../../src/engine/understanding/english-handoff.ts';
+import { compileLexicon, requestForPerson } from '../../src/language/index.ts';
 import { configOf, converse, inTurn } from '../support/in-memory.ts';
 import { APPROVING, SUBMIT, TO_CONFIRMATION } from '../support/loan.ts';
 
@@ -139,13 +139,13 @@ describe('an approval', () => {
     await chat.sayAll('wire 5000', 'yes', ...names);
     expect(chat.attention()).toHaveLength(1);
     expect((await chat.say('cancel my wire')).text).toMatch(
-      /cancelled that\. Undone: Hold the money\..*When\?$/,
+      /won't go ahead\. Undone: Hold the money\..*When\?$/,
     );
     expect(chat.attention()).toEqual([]);
 
     await chat.sayAll('/reset', 'wire 5000', 'yes');
     await chat.operator('Hello.');
-    expect((await chat.say('cancel')).text).toContain('cancelled that');
+    expect((await chat.say('cancel')).text).toContain("won't go ahead");
     expect(chat.attention()).toMatchObject([{ kind: 'handoff' }]);
   });
 
@@ -160,7 +160,7 @@ describe('an approval', () => {
     };
     for (const [edit, sequel] of [
       ['make it 30', 'Pay 30?'],
-      ['change the amount', 'What should amount be?'],
+      ['change the amount', 'What should the amount be?'],
     ]) {
       const chat = await wire(configOf({ flows: { PAY: flow } }));
       await chat.sayAll('pay 5000', 'yes');
@@ -281,7 +281,7 @@ describe('a hand-off', () => {
     'agent',
     'human, please',
   ])('is asked for by "%s"', (text) => {
-    expect(requestForPerson(text, true)).toBeDefined();
+    expect(requestForPerson(text, compileLexicon())).toBeDefined();
   });
 
   it.each([
@@ -293,7 +293,7 @@ describe('a hand-off', () => {
     'I need a personal loan',
     'someone',
   ])('is not asked for by "%s"', (text) => {
-    expect(requestForPerson(text, true)).toBeUndefined();
+    expect(requestForPerson(text, compileLexicon())).toBeUndefined();
   });
 
   it('keeps messages from the flow until the operator hands back, and then asks again', async () => {
@@ -501,7 +501,7 @@ describe('a cancel that names its object', () => {
     'ends the flow: "%s"',
     async (message) => {
       expect((await converse(await config).sayAll(...TO_CONFIRMATION, message)).text).toBe(
-        "Okay, I've cancelled that.",
+        "Okay, I won't go ahead.",
       );
     },
   );

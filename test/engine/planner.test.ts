@@ -83,7 +83,7 @@ describe('a DERIVED response', () => {
     const respond = (text) =>
       text.includes('confirm') ? 'Shall I lend 3,500 to 1234 over 24 months?' : undefined;
     const { confirmation } = await confirmed({ respond });
-    expect(confirmation.text).toBe('Shall I lend 3,500 to 1234 over 24 months? (requestedAmount 35000)');
+    expect(confirmation.text).toBe('Shall I lend 3,500 to 1234 over 24 months? (requested amount 35,000)');
   });
 
   it('reports the write that was made when the model then fails, and keeps the state', async () => {

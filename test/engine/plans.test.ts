@@ -123,7 +123,7 @@ describe('compensation', () => {
   it('waits while a retry may help, and runs if the user cancels', async () => {
     const chat = await confirmed(steps, { pay: failing() });
     expect(chat.called()).toEqual(ALL.slice(0, 3));
-    expect((await chat.say('cancel')).text).toBe("Okay, I've cancelled that. Undone: hotel; flight.");
+    expect((await chat.say('cancel')).text).toBe("Okay, I won't go ahead. Undone: hotel; flight.");
     expect(chat.called()).toEqual(ALL);
   });
 

@@ -95,13 +95,13 @@ describe('filling slots', () => {
 
   it('corrects an earlier slot while others are missing, and says so', async () => {
     const reply = await start().sayAll('I need a loan', 'amount 5000', 'sorry, the amount is 6000');
-    expect(reply.text).toBe('Updated: requestedAmount 6000. Please provide customerId and tenureMonths.');
+    expect(reply.text).toBe('Updated: requested amount 6,000. Please provide customerId and tenureMonths.');
   });
 
   it('skips an optional slot, and not a required one', async () => {
     const chat = start();
     expect((await chat.sayAll('a visit', 'skip')).text).toBe(
-      "I can't go on without day and memberId. Your day?",
+      "I can't go on without the day and member id. Your day?",
     );
     expect((await chat.sayAll('2099-01-01', '77')).text).toBe('Your email?');
     expect((await chat.say('skip')).text).toBe('Book 2099-01-01 for 77?');
@@ -119,16 +119,16 @@ describe('filling slots', () => {
       errorCode: 'SLOT_VALIDATION_FAILED',
       recoverable: true,
     });
-    expect((await chat.say('404')).text).toBe('No such member. What should memberId be?');
+    expect((await chat.say('404')).text).toBe('No such member. What should the member id be?');
     expect((await chat.say('77')).context.memberId).toBe('77');
   });
 
-  it('asks more narrowly at each miss, and then names the ways out', async () => {
+  it('asks for one slot after a miss, and then names the ways out', async () => {
     const chat = start();
     expect((await chat.sayAll('I need a loan', 'purple monkey')).text).toMatch(
-      /^Sorry.*Please provide customerId, requestedAmount/,
+      /^Sorry.*just the customer id/,
     );
-    expect((await chat.say('purple monkey')).text).toContain('just the customerId');
+    expect((await chat.say('purple monkey')).text).toContain('just the customer id');
     expect((await chat.say('purple monkey')).text).toContain('"cancel" or "start over"');
     expect((await chat.say('1234')).context.customerId).toBe('1234');
   });
@@ -173,8 +173,10 @@ describe('at a confirmation', () => {
 
   it('"no" asks what to change, and takes the slot and then its value', async () => {
     const { chat, reply } = await after('no');
-    expect(reply.text).toBe('What would you like to change: customerId, requestedAmount, or tenureMonths?');
-    expect((await chat.say('the tenure')).text).toBe('What should tenureMonths be?');
+    expect(reply.text).toBe(
+      'What would you like to change: customer id, requested amount, or tenure months?',
+    );
+    expect((await chat.say('the tenure')).text).toBe('What should the tenure months be?');
     expect((await chat.say('36')).text).toContain('tenureMonths 36. Proceed?');
   });
 
@@ -205,7 +207,7 @@ describe('at a confirmation', () => {
 
   it.each(['cancel', 'never mind', 'forget it'])('"%s" ends the flow', async (message) => {
     const { chat, reply } = await after(message);
-    expect(reply).toMatchObject({ intent: 'UNKNOWN', text: "Okay, I've cancelled that." });
+    expect(reply).toMatchObject({ intent: 'UNKNOWN', text: "Okay, I won't go ahead." });
     await chat.say('yes');
     expect(chat.calls).toEqual([]);
   });
@@ -217,7 +219,7 @@ describe('at a confirmation', () => {
     );
   });
 
-  it.each(['yes, cancel it', 'cancel it', 'Yes cancel the order'])(
+  it.each(['yes, cancel it', 'Yes cancel the order'])(
     '"%s" confirms the cancelling of an order',
     async (message) => {
       expect((await start().sayAll('cancel order 48392', message)).state).toBe('CANCELLED');
@@ -273,7 +275,7 @@ describe('a pack', () => {
       words: {extend: {yes: [jawohl], no: [nein]}}`;
     const chat = start({}, {}, await configOf('seeds/loan', german));
     expect((await chat.sayAll(...TO_CONFIRMATION, 'Nein')).text).toMatch(
-      /^Was soll anders sein: customerId, /,
+      /^Was soll anders sein: customer id, /,
     );
     expect((await chat.sayAll('36 months', 'Jawohl!')).state).toBe('COMPLETED');
   });

@@ -131,7 +131,7 @@ it.each([
                 ? `customerId ${sent.customerId}, requestedAmount ${sent.requestedAmount}, tenureMonths ${sent.tenureMonths}. Proceed?`
                 : `cancel order ${sent.orderNumber}?`;
             if (!keys.has(writeKey)) {
-              const yes = agreed.findLastIndex((shown) => shown.endsWith(question));
+              const yes = agreed.findLastIndex((shown) => shown.includes(question));
               expect(yes, `${question} after ${JSON.stringify(replies)}`).toBeGreaterThanOrEqual(0);
               agreed.splice(yes, 1);
               keys.set(writeKey, sent);

@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import type { Tool } from '../../engine/config.ts';
 import { compileExpression, type Expression } from '../../engine/expressions/expression.ts';
 import type { CallStep, CollectStep, ParallelStep, PlanStep, Ruling, ToolUse } from '../../engine/plan.ts';
-import type { Form } from '../../engine/understanding/form.ts';
+import type { Form } from '../../language/index.ts';
 import { suggest } from '../findings.ts';
 import { kindOfStep, parseShape } from '../shape.ts';
 import type { Compiler } from './compiler.ts';

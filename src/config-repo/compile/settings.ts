@@ -3,7 +3,7 @@ import type { Config } from '../../engine/config.ts';
 import { itemsOf } from '../../engine/settings/kinds.ts';
 import { DEFAULT_SETTINGS, SETTINGS, type SettingName } from '../../engine/settings/settings.ts';
 import { localized } from '../../engine/templates/localized.ts';
-import { compileLexicon } from '../../engine/understanding/lexicon.ts';
+import { checkWordList, compileLexicon, successorOf } from '../../language/index.ts';
 import { DEFAULT_WORDING, type Phrase } from '../../engine/wording.ts';
 import { Mistake, suggest } from '../findings.ts';
 import { inColumn, type Compiler } from './compiler.ts';
@@ -35,7 +35,7 @@ export function compileSettings(compiler: Compiler): Pick<Config, 'settings' | '
   const variants = new Map<Phrase, Parameters<typeof localized>[0]>();
   const words: Record<'extend' | 'replace', Record<string, string[]>> = { extend: {}, replace: {} };
 
-  compiler.each('ce_config', ({ config_type, config_key, config_value: value }) => {
+  compiler.each('ce_config', ({ config_id, config_type, config_key, config_value: value }) => {
     const given = `${config_type}.${config_key}`;
     const [, phrase, locale = null] =
       /^turnkeep\.wording\.([^.]+)(?:\.(?:default|(.+)))?$/i.exec(given) ?? [];
@@ -50,8 +50,12 @@ export function compileSettings(compiler: Compiler): Pick<Config, 'settings' | '
       wording[name] = localized(variants.get(name)!);
     } else if (how && list) {
       const change = how.toLowerCase() as keyof typeof words;
-      inColumn(given, 'BAD_SETTING', () => compileLexicon({ [change]: { [list]: itemsOf(value) } }));
-      words[change][list] = itemsOf(value);
+      inColumn(given, 'BAD_SETTING', () => checkWordList(list, itemsOf(value)));
+      const successor = successorOf(list);
+      if (successor) {
+        const message = `The word list ${list} no longer exists, and its phrases are not used. Put them in ${successor}.`;
+        compiler.report('ce_config', config_id, 'RETIRED_WORD_LIST', message, 'warning');
+      } else words[change][list] = itemsOf(value);
     } else {
       const name = settingNamed(given);
       if (name.includes('REGEX_')) refuseDoubledBackslashes(given, value);

@@ -1,7 +1,6 @@
 import type { Schema } from '../../engine/config.ts';
 import { isObject, type JsonObject } from '../../data/json.ts';
-import { compileForm } from '../../engine/understanding/form.ts';
-import type { Lexicon } from '../../engine/understanding/lexicon.ts';
+import { compileForm, type Lexicon } from '../../language/index.ts';
 import { Mistake } from '../findings.ts';
 import type { RowOf } from '../tables.ts';
 import { inColumn, type Compiler } from './compiler.ts';

@@ -1,5 +1,6 @@
 /** A flow as it is written. */
 import { z } from 'zod';
+import { DECLARED_TEXT_KINDS } from '../../language/index.ts';
 import { args, choicesShape, expression, name, state, stopCondition, text } from '../compile/plan-shape.ts';
 import { mapping, oneOrMany } from '../shape.ts';
 
@@ -23,6 +24,7 @@ const slot = {
     'phone',
   ]).optional(),
   format: lower(['money', 'date', 'time', 'date-time', 'email', 'phone', 'uuid']).optional(),
+  kind: lower([...DECLARED_TEXT_KINDS]).optional(),
   title: z.string().optional(),
   aliases: words,
   enum: z

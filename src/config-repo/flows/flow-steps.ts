@@ -2,9 +2,7 @@
 import type { z } from 'zod';
 import { compileExpression } from '../../engine/expressions/expression.ts';
 import { sameJson } from '../../data/json.ts';
-import { compileForm } from '../../engine/understanding/form.ts';
-import { compileLexicon } from '../../engine/understanding/lexicon.ts';
-import { nameWords } from '../../engine/understanding/tokens.ts';
+import { compileForm, compileLexicon, nameWords } from '../../language/index.ts';
 import { localizedTemplate } from '../compile/parts.ts';
 import { kindOfStep, parseShape } from '../shape.ts';
 import type { FlowBuilder, Path } from './flow-builder.ts';

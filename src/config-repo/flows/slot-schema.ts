@@ -10,6 +10,7 @@ export function slotSchema(name: string, spec: SlotSpec, isChoice: boolean): Jso
   const {
     type,
     format,
+    kind,
     aliases,
     unit,
     currency,
@@ -27,6 +28,7 @@ export function slotSchema(name: string, spec: SlotSpec, isChoice: boolean): Jso
     (type && type !== 'integer' && type !== 'number' && type !== 'boolean') ||
     format ||
     plain.pattern ||
+    kind ||
     verbatim ||
     secret;
   const typed = money
@@ -40,6 +42,7 @@ export function slotSchema(name: string, spec: SlotSpec, isChoice: boolean): Jso
     ...typed,
     ...plain,
     aliases: aliases.length > 0 ? aliases : undefined,
+    'x-kind': kind,
     'x-direction': direction,
     'x-verbatim': verbatim,
     'x-secret': secret,

@@ -3,14 +3,23 @@ import type { Payload } from '../extensions.ts';
 import type { Turn } from '../turn.ts';
 import { offersOfSlot, type Offer } from './offers.ts';
 
+function pageOf({ run, settings }: Turn, all: Offer[]): { shown: Offer[]; more: boolean } {
+  const { among, from } = run.listing!;
+  const tied = among && new Set(among);
+  const offers = tied ? all.filter(({ id }) => tied.has(id)) : all;
+  const next = from + settings['turnkeep.choices.page-size'];
+  return { shown: offers.slice(from, next), more: next < offers.length };
+}
+
+/** Those of a slot's offers that are on display. */
+export function shownAmong(turn: Turn, slot: string, offers: Offer[]): Offer[] {
+  return turn.run.listing?.slot === slot && turn.run.asked.includes(slot) ? pageOf(turn, offers).shown : [];
+}
+
 export function listedOffers(turn: Turn): { slot: string; shown: Offer[]; more: boolean } | undefined {
   const { listing, asked } = turn.run;
   if (!listing || !asked.includes(listing.slot)) return undefined;
-  const { slot, among, from } = listing;
-  const tied = among && new Set(among);
-  const offers = offersOfSlot(turn, slot).filter(({ id }) => tied?.has(id) ?? true);
-  const next = from + turn.settings['turnkeep.choices.page-size'];
-  return { slot, shown: offers.slice(from, next), more: next < offers.length };
+  return { slot: listing.slot, ...pageOf(turn, offersOfSlot(turn, listing.slot)) };
 }
 
 /** After the last page comes the first of the whole list. */
@@ -22,7 +31,7 @@ export function turnPage(turn: Turn): void {
 
 /** Numbered lines, for channels that have no buttons. */
 export function withListing(turn: Turn, payload: Payload): Payload {
-  const listed = payload.type === 'TEXT' ? listedOffers(turn) : undefined;
+  const listed = payload.type === 'TEXT' && !turn.run.check ? listedOffers(turn) : undefined;
   if (!listed) return payload;
   const lines = listed.shown.map(({ number, label }) => `${number}. ${label}`);
   return {

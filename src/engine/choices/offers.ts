@@ -54,12 +54,3 @@ export function offersOfSlot(turn: Turn, slot: string): Offer[] {
   const step = turn.plan?.choosing.get(slot);
   return (step && offersFor(turn, step.choices)) ?? [];
 }
-
-/** The slots as the user knows them: a choice by its label. */
-export function shownValues({ run, plan }: Turn): JsonObject {
-  const entries = Object.entries(run.slots).map(([name, value]) => [
-    name,
-    plan?.choosing.has(name) ? member(value, 'label') : value,
-  ]);
-  return Object.fromEntries(entries) as JsonObject;
-}

@@ -2,14 +2,14 @@
 import { isUnderway } from '../flow-runs.ts';
 import type { Classifier } from '../config.ts';
 import type { Request, Understanding } from '../pass.ts';
+import type { Option } from '../state.ts';
 import type { Turn } from '../turn.ts';
-import type { Act, Reading } from '../understanding/reading.ts';
+import { blankReading, nameWords, pickFrom, type Act, type Reading } from '../../language/index.ts';
 import { cancelledRun } from './cancelling.ts';
 import { classify, foremost } from './classify.ts';
 import { withoutCodes } from '../secrets.ts';
 import { answerToPlan } from './plan-answer.ts';
-import { pickOption } from './pick-option.ts';
-import { readInRun } from './situation.ts';
+import { readInRun, readOpening } from './situation.ts';
 
 export interface CodeVerdict {
   reading: Reading;
@@ -32,18 +32,25 @@ const PATTERN_ACTS = [
 export function understandByCode(turn: Turn): CodeVerdict {
   const text = turn.secretText ?? turn.pass.text;
   const reading = withPackPatterns(turn, readInRun(turn, text));
-  const picked = answerToClarification(turn, reading) ?? answerToPlan(turn, text, reading);
+  const picked = answerToClarification(turn, reading) ?? answerToPlan(turn, reading);
   if (picked) return { reading, understanding: picked, settled: true };
 
-  const { acts, values, doubts, aside } = reading;
-  const whole = reading.unread === '';
+  const { acts, values, doubts, guesses, guessedAct } = reading;
+  const aside = acts.includes('help') ? text : reading.aside;
   const offers = Object.keys(values).length > 0 || doubts.length > 0;
   const underway = isUnderway(turn.run);
+  // "I want a loan for 5000" has the form of an answer, and may be another flow's request.
+  const elsewhere = reading.unfamiliar && otherIntents(turn, classify(turn, text)).length > 0;
+  const whole =
+    reading.certainty === 'sure' && !elsewhere && !acts.some((act) => act === 'more' || act === 'resend');
   if (whole && (underway || offers)) {
     const others = aside ? otherIntents(turn, classify(turn, aside)) : undefined;
-    const request = others && requestFor(withoutCodes(turn, aside), others);
+    const request =
+      others && (others.length > 0 || reading.aside)
+        ? requestFor(withoutCodes(turn, aside), others)
+        : undefined;
     const understanding = { understood: true, certain: true, acts, values, doubts, request };
-    return { reading, understanding, settled: !others || others.length === 1 };
+    return { reading, understanding, settled: !request || request.candidates.length === 1 };
   }
 
   const cancels = cancelledRun(turn, text);
@@ -64,10 +71,15 @@ export function understandByCode(turn: Turn): CodeVerdict {
       request: requestFor(withoutCodes(turn, text), others),
     };
     const mayAnswer =
-      underway && (offers || acts.includes('affirm') || acts.includes('edit') || rows.length > others.length);
+      underway &&
+      (offers ||
+        Object.keys(guesses).length > 0 ||
+        acts.includes('nearYes') ||
+        acts.includes('edit') ||
+        rows.length > others.length);
     return { reading, understanding, settled: others.length === 1 && !mayAnswer };
   }
-  if (whole && !aside) {
+  if (whole && !reading.aside) {
     return {
       reading,
       understanding: { understood: true, certain: true, acts, values, doubts },
@@ -75,8 +87,12 @@ export function understandByCode(turn: Turn): CodeVerdict {
     };
   }
   // The request that began the run, made again, perhaps with values.
-  const again = rows.length > 0 ? readInRun(turn, text, true) : undefined;
-  if (again?.unread === '' && !again.aside) {
+  const again = rows.length > 0 ? readOpening(turn, text) : undefined;
+  if (
+    again?.certainty === 'sure' &&
+    (again.unread === '' || reading.certainty === 'lost') &&
+    !acts.includes('nearYes')
+  ) {
     const understanding = {
       understood: true,
       certain: false,
@@ -86,14 +102,18 @@ export function understandByCode(turn: Turn): CodeVerdict {
     };
     return { reading, understanding, settled: Object.keys(again.values).length + again.doubts.length > 0 };
   }
-  return { reading, understanding: { ...NOTHING, understood: false, certain: false }, settled: false };
+  return {
+    reading,
+    understanding: { ...NOTHING, understood: false, certain: false, guesses, guessedAct },
+    settled: false,
+  };
 }
 
 /** A pack's `REGEX_*` rows add to what the reader knows. */
 function withPackPatterns(turn: Turn, reading: Reading): Reading {
-  if (reading.unread === '') return reading;
+  if (reading.certainty === 'sure' && !reading.acts.includes('nearYes')) return reading;
   const found = PATTERN_ACTS.find(([setting]) => turn.settings[setting]?.(turn.pass.text.trim()));
-  return found ? { acts: [found[1]], values: {}, doubts: [], aside: '', unread: '' } : reading;
+  return found ? { ...blankReading('sure'), acts: [found[1]] } : reading;
 }
 
 /** A message that mentions the flow under way does not start it again. */
@@ -107,12 +127,13 @@ function requestFor(text: string, rows: Classifier[]): Request {
 }
 
 /** A clarification is open for one turn, whatever the answer. */
-function answerToClarification(turn: Turn, { acts }: Reading): Understanding | undefined {
+function answerToClarification(turn: Turn, { acts, certainty }: Reading): Understanding | undefined {
   const { clarification } = turn.state;
   if (!clarification) return undefined;
   delete turn.state.clarification;
   // "No" is a refusal, even where one label has that word.
-  if (acts.includes('negate') && turn.message.choiceId === undefined) return undefined;
+  if (certainty === 'sure' && acts.includes('negate') && turn.message.choiceId === undefined)
+    return undefined;
   const picked = { ...NOTHING, understood: true, certain: true };
   if (clarification.kind === 'intent') {
     const option = pickOption(turn, clarification.options);
@@ -125,4 +146,15 @@ function answerToClarification(turn: Turn, { acts }: Reading): Understanding | u
   }
   const option = pickOption(turn, clarification.options);
   return option && { ...picked, acts: ['affirm'], actionKey: option.id };
+}
+
+function pickOption<Picked extends Option>(
+  { message, clock, config }: Turn,
+  offered: Picked[],
+): Picked | undefined {
+  const options = offered.map(({ id, label }) => ({ id, label, terms: [nameWords(id).join(' ')] }));
+  const list = { options, shown: options.map(({ id }) => id) };
+  const ids =
+    message.choiceId === undefined ? pickFrom(message.text, list, clock, config.lexicon) : [message.choiceId];
+  return ids.length === 1 ? offered.find(({ id }) => id === ids[0]) : undefined;
 }

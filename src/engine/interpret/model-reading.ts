@@ -1,14 +1,14 @@
 /** One model call that returns a message's acts, values and intents together. Nothing in it is trusted. */
+import { offersOfSlot } from '../choices/offers.ts';
 import { ANY } from '../scope-index.ts';
 import { printed } from '../expressions/scope.ts';
 import { isObject, parseJson, sameJson, type Json, type JsonObject } from '../../data/json.ts';
 import { askModel, hasHistory, objectIn, scopeFor, strictObject } from '../model-call.ts';
 import type { Template } from '../templates/template.ts';
 import type { Turn } from '../turn.ts';
-import type { Slot } from '../understanding/form.ts';
-import type { Act, Doubt } from '../understanding/reading.ts';
+import type { Slot, Act, Doubt } from '../../language/index.ts';
 
-const ACTS: Record<Act, string> = {
+const ACTS: Partial<Record<Act, string>> = {
   affirm: 'agrees to the open question, with no condition and no change',
   negate: 'says no to it',
   conditional: 'agrees only if something holds, or hesitates',
@@ -21,8 +21,12 @@ const ACTS: Record<Act, string> = {
   skip: 'will not give the value asked for',
   resume: 'returns to an earlier request',
   greeting: 'greets',
-  thanks: 'thanks or takes leave',
+  thanks: 'thanks',
+  farewell: 'takes leave',
+  help: 'asks what can be done here',
 };
+
+const CHOICES_DESCRIBED = 50;
 
 const GIVES_DETAILS = {
   type: 'boolean',
@@ -119,7 +123,14 @@ function valuesField(turn: Turn, slots: Slot[]): JsonObject {
   const fields = slots.map(({ name, schema }): [string, Json] => {
     const scalar = ['number', 'integer', 'boolean'].includes(printed(schema.type));
     const type = schema.type === 'integer' ? 'number' : scalar ? schema.type! : 'string';
-    return [name, { type: [type, 'null'], description: JSON.stringify(schema) }];
+    const labels = offersOfSlot(turn, name)
+      .slice(0, CHOICES_DESCRIBED)
+      .map(({ label }) => label);
+    const described =
+      labels.length > 0
+        ? { ...schema, examples: labels, description: 'The label of the choice that is meant.' }
+        : schema;
+    return [name, { type: [type, 'null'], description: JSON.stringify(described) }];
   });
   const today = new Date(turn.input.now).toLocaleDateString('sv', { timeZone: turn.timeZone });
   const description = `Values that this message gives; null for the rest. Dates are ISO 8601, and today is ${today}.`;
@@ -138,8 +149,7 @@ function checkedValues(
     if (raw === null || printed(raw).trim() === '') continue;
     const nested = typeof raw === 'string' && (schema.type === 'object' || schema.type === 'array');
     const verdict = accept(nested ? (parseJson(raw) ?? raw) : raw);
-    if (!verdict.ok)
-      doubts.push({ kind: 'invalid', slot: name, text: printed(raw), expected: verdict.expected });
+    if (!verdict.ok) doubts.push({ kind: 'invalid', slot: name, text: printed(raw), need: verdict.need });
     else if (!sameJson(verdict.value, turn.run.slots[name])) values[name] = verdict.value;
   }
   return { values, doubts };

@@ -1,10 +1,12 @@
+import { momentsOf } from '../../language/index.ts';
+import { keepGuesses } from '../checks.ts';
 import { offersFor, type Offer } from '../choices/offers.ts';
-import { mentioned } from '../choices/pick.ts';
-import { offersWished } from '../choices/wishes.ts';
+import { idsIn, offersWished, readWithOffers } from '../choices/wishes.ts';
 import { UnusableValue } from '../expressions/expression.ts';
 import { member, printed } from '../expressions/scope.ts';
 import { changeState } from '../flow-runs.ts';
 import type { ChoiceStep, CollectStep, Plan } from '../plan.ts';
+import { hasPassed } from '../slot-order.ts';
 import { clearSlots, frozenSlots } from '../slots.ts';
 import type { Turn } from '../turn.ts';
 import type { StepEnding } from './ending.ts';
@@ -23,7 +25,7 @@ export function collect(turn: Turn, plan: Plan, step: CollectStep): StepEnding |
     turn.notices.length = 0;
     return stopAt(turn, attempts.then);
   }
-  run.collecting = { slots: open, optional };
+  run.collecting = { slots: open, optional, of: slots.length };
   changeState(turn, step.state);
   return { kind: 'asking' };
 }
@@ -84,21 +86,38 @@ function choose(turn: Turn, { slots: [slot = ''], choices, optional }: ChoiceSte
 
   const wish = run.wishes?.[slot];
   delete run.wishes?.[slot];
-  const fitting =
-    wish === undefined ? fromOpening(turn, slot, offers) : offersWished(turn, slot, wish, offers);
+  const request = unsearchedRequest(turn, slot);
+  const wished =
+    wish === undefined ? fromRequest(turn, slot, request, offers) : offersWished(turn, slot, wish, offers);
+  const days = slotsBehind(turn, choices.from.paths).map((name) => turn.form?.slot(name));
+  const isOver = (offer: Offer): boolean =>
+    momentsOf(offer, turn.timeZone).some(
+      (moment) => moment.includes(':') && days.some((day) => hasPassed(turn, day, run.slots, moment)),
+    );
+  const fitting = wished.filter((offer) => !isOver(offer));
   if (fitting.length === 1) return take(fitting[0]!);
   const listing = run.listing?.slot === slot;
   // The only choice needs no question, as the confirmation shows it; unless the user has asked for another.
-  if (offers.length === 1 && wish === undefined && !listing && !optional) return take(offers[0]!);
-  if (wish) turn.notice(fitting.length > 0 ? 'severalFit' : 'notOffered');
+  if (offers.length === 1 && wish === undefined && !listing && !optional && !isOver(offers[0]!))
+    return take(offers[0]!);
+  if (wished.length > 0 && fitting.length === 0) turn.notice('passed', { value: wished[0]!.label });
+  else if (wish) turn.notice(fitting.length > 0 ? 'severalFit' : 'notOffered');
   if (fitting.length > 0 || !listing)
     run.listing = { slot, from: 0, among: fitting.length > 0 ? fitting.map(({ id }) => id) : null };
   return undefined;
 }
 
-function fromOpening(turn: Turn, slot: string, offers: Offer[]): Offer[] {
-  const { opening } = turn.run;
-  if (!opening || opening.tried.includes(slot)) return [];
+/** The message that began the run, the first time that a list asks for it. */
+function unsearchedRequest({ run: { opening } }: Turn, slot: string): string | undefined {
+  if (!opening || opening.tried.includes(slot)) return undefined;
   opening.tried.push(slot);
-  return mentioned(turn, opening.text, offers);
+  return opening.text;
+}
+
+/** The choices that the request surely names. One that it only seems to name is checked first. */
+function fromRequest(turn: Turn, slot: string, request: string | undefined, offers: Offer[]): Offer[] {
+  if (request === undefined) return [];
+  const { values, guesses } = readWithOffers(turn, request, slot, offers);
+  if (Object.hasOwn(guesses, slot) && offers.length > 1) keepGuesses(turn, { [slot]: guesses[slot]! });
+  return offersWished(turn, slot, { ids: idsIn(values[slot]) }, offers);
 }

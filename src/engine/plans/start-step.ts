@@ -5,7 +5,7 @@ import type { StartStep } from '../plan.ts';
 import { runRules } from '../rules/run-rules.ts';
 import { storeValues } from '../slots.ts';
 import type { Turn } from '../turn.ts';
-import type { Doubt } from '../understanding/reading.ts';
+import type { Doubt } from '../../language/index.ts';
 import { templateScope } from '../view.ts';
 import type { Ending } from './ending.ts';
 
@@ -28,7 +28,7 @@ export async function startFlow(turn: Turn, { intent, values }: StartStep): Prom
       ? { ok: true as const, value }
       : turn.form?.slot(name)?.accept(value);
     if (verdict?.ok) accepted[name] = verdict.value;
-    else if (verdict) doubts.push({ kind: 'invalid', slot: name, text: '', expected: verdict.expected });
+    else if (verdict) doubts.push({ kind: 'invalid', slot: name, text: '', need: verdict.need });
   }
   await storeValues(turn, accepted, doubts);
   return { kind: 'handedOver' };

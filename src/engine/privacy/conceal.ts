@@ -30,6 +30,7 @@ export class Concealer {
   readonly spellings: string[];
   private readonly masker: Masker;
   private readonly hidesPrompts: boolean;
+  private readonly hidesWords: boolean;
 
   /** While the turn is `unfinished`, the model may yet find a value where code sees none. */
   constructor(notes: Notes, unfinished: boolean) {
@@ -52,13 +53,16 @@ export class Concealer {
     const scope = { ...scopeOf({}), locale: turn.state.locale, timeZone: turn.timeZone };
     this.spellings = [...known.flatMap((value) => spellingsOf(value, scope)), ...retold];
     this.masker = new Masker(this.spellings, names);
+    this.hidesWords = [text, turn.pass.text].some((said) => this.masker.text(said) !== said);
   }
 
   event({ stage, step, payload }: AuditEvent): AuditEvent {
     const members = Object.keys(payload).map((key) => {
       if (stage === 'VERBOSE' ? !PROGRESS_TEXTS.test(key) : STRUCTURAL.test(key)) return [key, payload[key]];
       const hidden = this.hidesPrompts && stage.includes('_LLM_') && MODEL_TEXTS.test(key);
-      return [key, hidden ? PRIVATE : this.masker.member(payload, key)];
+      // A part of the message cannot be told by the spellings that mask the whole.
+      const quotes = key === 'unread' && this.hidesWords;
+      return [key, hidden || quotes ? PRIVATE : this.masker.member(payload, key)];
     });
     return { stage, step, payload: Object.fromEntries(members) as JsonObject };
   }

@@ -4,7 +4,7 @@ import { sameJson, type Json } from '../../data/json.ts';
 import { ANY } from '../scope-index.ts';
 import type { FlowRun } from '../state.ts';
 import type { Turn } from '../turn.ts';
-import type { Situation } from '../understanding/reading.ts';
+import type { Situation } from '../../language/index.ts';
 import { lettersOf } from './masker.ts';
 import type { Notes } from './notes.ts';
 import { isSensitive, sensitiveSchemas } from './sensitive-slots.ts';
@@ -35,7 +35,10 @@ export function exposureOf(notes: Notes): Exposure {
   const slots = sensitiveIn(all.filter(({ intent }) => intents.has(intent)));
   const names = new Set(slots.map(({ name }) => name));
 
-  const held = [...notes.values, ...runs.flatMap((run) => Object.entries(run.slots))];
+  const held = [
+    ...notes.values,
+    ...runs.flatMap((run) => [...Object.entries(run.slots), ...Object.entries(run.guesses ?? {})]),
+  ];
   const sent = sensitiveIn(all).flatMap(({ name }) => input.message.inputParams?.[name] ?? []);
   const values = held.flatMap(([name, value]) => {
     if (!names.has(name)) return [];

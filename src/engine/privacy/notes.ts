@@ -2,7 +2,7 @@
 import type { Json, JsonObject } from '../../data/json.ts';
 import type { TurnLog } from '../turn-contract.ts';
 import type { Turn } from '../turn.ts';
-import type { Doubt } from '../understanding/reading.ts';
+import type { Doubt } from '../../language/index.ts';
 import { isPrivate } from './sensitive-slots.ts';
 
 export interface Notes {

@@ -1,6 +1,6 @@
 import type { Config, Schema } from '../config.ts';
 import type { TurnInput } from '../turn-contract.ts';
-import type { Slot } from '../understanding/form.ts';
+import type { Slot } from '../../language/index.ts';
 
 const found = new WeakMap<Config, Schema[]>();
 

@@ -5,19 +5,11 @@
 import type { Schema } from '../config.ts';
 import { sameJson, type Json } from '../../data/json.ts';
 import type { Turn } from '../turn.ts';
-import { fit, type Fit } from '../understanding/fit.ts';
-import type { Slot } from '../understanding/form.ts';
-import { cutPieces } from '../understanding/pieces.ts';
-import { readMessage } from '../understanding/read-message.ts';
-import type { Doubt, Situation } from '../understanding/reading.ts';
-import { typed, type Scan } from '../understanding/scan.ts';
-import { tokenize } from '../understanding/tokens.ts';
+import { locateValues, readMessage, type Doubt, type Situation, type Slot } from '../../language/index.ts';
 import { lettersOf } from './masker.ts';
 import { isSensitive } from './sensitive-slots.ts';
 import { leavesOf } from './spellings.ts';
 
-/** The reader leaves a longer message unread. */
-const MAX_TOKENS = 200;
 /** A stray "2" picks from a list or counts something. */
 const STRAY_LETTERS = 3;
 
@@ -37,43 +29,39 @@ export interface TypedWords {
 export function typedWords(
   { config }: Turn,
   text: string,
-  { form }: Schema,
-  situation: Situation,
+  { form, intent }: Schema,
+  given: Situation,
   ordinary: Json[],
 ): TypedWords {
-  const scan: Scan = { text, tokens: tokenize(text, MAX_TOKENS), form, situation, lexicon: config.lexicon };
-  if (scan.tokens.length > MAX_TOKENS)
-    return { words: [text], values: [], located: [], unread: true, aside: '' };
+  const situation = { ...given, topic: config.topics.get(intent) };
+  const found = locateValues(text, form, situation, config.lexicon);
+  if (!found) return { words: [text], values: [], located: [], unread: true, aside: '' };
   const slots = form.slots.filter(isSensitive);
   const names = new Set(slots.map(({ name }) => name));
   const reading = readMessage(text, form, situation, config.lexicon);
   const isOrdinary = (value: Json): boolean =>
     ordinary.some((other) => lettersOf(leavesOf(other).join()) === lettersOf(leavesOf(value).join()));
-  const values = Object.entries(reading.values).flatMap(([name, value]) =>
+  const values = Object.entries({ ...reading.values, ...reading.guesses }).flatMap(([name, value]) =>
     names.has(name) && !(situation.opening && isOrdinary(value)) ? [value] : [],
   );
   const held = slots.flatMap(({ name }) => situation.values[name] ?? []);
   const expected = values.length > 0 || situation.asked.some((name) => names.has(name));
 
   const located: Json[] = [];
-  const stretches: [from: number, next: number][] = [];
-  for (const { from, next, value } of cutPieces(scan)) {
-    if (!value) continue;
-    const words = typed(scan, from, next);
-    const fitsIn = (some: Slot[]): Fit[] => some.flatMap((slot) => fit(scan, slot, value, words) ?? []);
-    const fits = fitsIn(slots);
-    if (fits.length === 0 && value.kind !== 'garbled' && value.kind !== 'code') continue;
-    const readings = fits.flatMap(readingsOf);
+  const stretches: [start: number, end: number][] = [];
+  for (const { start, end, readings: bySlot, numbers, shapeless } of found) {
+    const readingsIn = (some: Slot[]): Json[] => some.flatMap((slot) => bySlot.get(slot) ?? []);
+    if (!slots.some((slot) => bySlot.has(slot)) && !shapeless) continue;
+    const readings = readingsIn(slots);
     const own = readings.some((one) => [...values, ...held].some((other) => sameJson(one, other)));
-    const others = [words, ...fitsIn(form.slots).flatMap(readingsOf)];
-    if (!own && [...others, ...(value.kind === 'quantity' ? value.readings : [])].some(isOrdinary)) continue;
+    if (!own && [text.slice(start, end), ...readingsIn(form.slots), ...numbers].some(isOrdinary)) continue;
     located.push(...readings);
     const last = stretches.at(-1);
-    if (last?.[1] === from) last[1] = next;
-    else stretches.push([from, next]);
+    if (last && text.slice(last[1], start).trim() === '') last[1] = end;
+    else stretches.push([start, end]);
   }
   const words = [
-    ...stretches.map(([from, next]) => typed(scan, from, next)),
+    ...stretches.map(([start, end]) => text.slice(start, end)),
     ...doubtedWords(reading.doubts, names).filter((doubted) => !isOrdinary(doubted)),
   ].filter((found) => expected || lettersOf(found).length >= STRAY_LETTERS);
   // A number in groups is located as a whole. Its parts are no values.
@@ -82,13 +70,9 @@ export function typedWords(
     words: [...words, ...stored.filter((one) => lettersOf(one).length >= STRAY_LETTERS), ...leavesOf(values)],
     values,
     located,
-    unread: reading.unread !== '',
+    unread: reading.certainty !== 'sure',
     aside: reading.aside,
   };
-}
-
-function readingsOf(result: Fit): Json[] {
-  return result.kind === 'value' ? [result.value] : result.kind === 'ambiguous' ? result.readings : [];
 }
 
 /** What was offered and not stored, where it may have been meant for one of these slots. */

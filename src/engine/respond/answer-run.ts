@@ -1,4 +1,5 @@
 /** The current run's part of the reply, and what the run then waits for. */
+import { dueCheck } from '../checks.ts';
 import { withListing } from '../choices/listing.ts';
 import { releaseHold } from '../people/approvals.ts';
 import { isSecret } from '../secrets.ts';
@@ -15,7 +16,6 @@ import type { Payload } from '../extensions.ts';
 import { endRun } from '../flow-runs.ts';
 import { storableText } from '../../data/json.ts';
 import type { Repair } from '../pass.ts';
-import { labelsOf, slotSummary } from '../slots.ts';
 import type { FlowRun } from '../state.ts';
 import { fetchContainers } from '../steps/container-data.ts';
 import { noteLifecycle } from '../steps/pending-action.ts';
@@ -25,6 +25,7 @@ import { TurnError } from '../turn-error.ts';
 import type { Turn } from '../turn.ts';
 import { templateScope } from '../view.ts';
 import { variablesOf } from './naming.ts';
+import { slotSummary, titlesOf } from './showing.ts';
 import { renderResponse, type Rendered } from './render-response.ts';
 
 export async function answerRun(turn: Turn, derive = true): Promise<Payload> {
@@ -43,17 +44,21 @@ export async function answerRun(turn: Turn, derive = true): Promise<Payload> {
   }
 
   Object.assign(run, { askedAt: turn.input.now, dormant: undefined });
-  const repair = repairFor(turn, row, moved);
+  const check =
+    run.guesses || run.check
+      ? dueCheck(turn, run.awaiting === 'result' ? 'result' : awaitingIn(turn))
+      : undefined;
+  const repair = check ?? repairFor(turn, row, moved) ?? askForTheRest(turn, row);
   if (repair) {
     if (repair.awaiting !== 'retry') releaseHold(turn);
     doubtConfirmation(run);
-    waitFor(run, repair.awaiting, repair.asked ?? [], repair.text);
+    waitFor(turn, repair.awaiting, repair.asked ?? [], repair.text);
     if (repair.endsRun) endRun(turn);
     return { type: 'TEXT', value: repair.text };
   }
   const awaiting = awaitingIn(turn);
   if (!row) {
-    waitFor(run, awaiting === 'confirmation' ? 'change' : awaiting, turn.missing, '');
+    waitFor(turn, awaiting === 'confirmation' ? 'change' : awaiting, turn.missing, '');
     turn.audit('RESPONSE_MAPPING_NOT_FOUND');
     throw new TurnError(
       'RESPONSE_MAPPING_NOT_FOUND',
@@ -73,7 +78,7 @@ export async function answerRun(turn: Turn, derive = true): Promise<Payload> {
           templates: row.exact ? [row.exact] : [],
         };
       }
-      waitFor(run, confirms ? 'change' : awaiting, turn.missing, '');
+      waitFor(turn, confirms ? 'change' : awaiting, turn.missing, '');
       throw error;
     },
   );
@@ -86,8 +91,9 @@ export async function answerRun(turn: Turn, derive = true): Promise<Payload> {
   if (unshown.length > 0) payload.value += ` ${turn.say('summary', { values: slotSummary(turn, unshown) })}`;
   if (confirms) offerConfirmation(turn, templates);
   if (confirms && (moved || !wasConfirming)) noteLifecycle(turn, 'OPEN');
-  waitFor(run, awaiting, awaiting === 'slots' ? askedIn(turn, payload.value) : [], payload.value);
+  waitFor(turn, awaiting, awaiting === 'slots' ? askedIn(turn, payload.value) : [], payload.value);
   pass.response = row;
+  if (confirms && pass.closing && payload.type === 'TEXT') payload.value += ` ${turn.say(pass.closing)}`;
   return withListing(turn, payload);
 }
 
@@ -111,6 +117,26 @@ async function compose(turn: Turn, row: Response, confirms: boolean, derive: boo
   return { payload: { type, value: storableText(value) }, templates };
 }
 
+/** A question that is written for several slots is not asked again once some of them are filled. */
+function askForTheRest(turn: Turn, row: Response | undefined): Repair | undefined {
+  const { run, plan, missing, form } = turn;
+  if (!row?.exact || row.type !== 'EXACT' || row.format !== 'TEXT' || missing.length === 0 || run.stalled)
+    return undefined;
+  if (row.exact.paths.some((path) => path.some((key) => /^missing/.test(key)))) return undefined;
+  const before = turn.input.state?.run;
+  const again = before?.id === run.id && before.state === run.state && before.awaiting === 'slots';
+  const filled = (form?.slots ?? []).map(({ name }) => name).filter((name) => Object.hasOwn(run.slots, name));
+  const outdated = plan?.leads
+    ? (run.collecting?.of ?? 1) > missing.length && !run.collecting?.optional
+    : again &&
+      row.exact.paths.length === 0 &&
+      namedIn(turn, row.exact.source, filled).length > 0 &&
+      namedIn(turn, row.exact.source, missing).length > 0;
+  return outdated
+    ? { text: turn.say('askMissing', { slots: titlesOf(turn, missing) }), awaiting: 'slots', asked: missing }
+    : undefined;
+}
+
 function repairFor(turn: Turn, row: Response | undefined, moved: boolean): Repair | undefined {
   const { run, pass } = turn;
   const { repair } = pass;
@@ -121,7 +147,7 @@ function repairFor(turn: Turn, row: Response | undefined, moved: boolean): Repai
         ? run.stalled !== undefined
         : run.awaiting === 'result'
           ? pass.signals.mcp_status !== 'ANSWER'
-          : run.awaiting === 'change' && !pass.understanding.understood;
+          : run.awaiting === 'change' && !pass.understanding.understood && !turn.input.state?.run.check;
     return stands && !moved && run.question && pass.signals.mcp_status !== 'ASKING'
       ? { text: run.question, awaiting: run.awaiting, asked: run.asked }
       : undefined;
@@ -156,21 +182,38 @@ function awaitingIn(turn: Turn): FlowRun['awaiting'] {
   return asksForConfirmation(turn) && !answered ? 'confirmation' : 'nothing';
 }
 
-/** The missing slots that the question names, in its order; all of them if it names none. */
-function askedIn(turn: Turn, question: string): string[] {
-  const { missing } = turn;
-  if (turn.run.collecting) return missing;
+/** Those of the slots that a question names, in its order. */
+function namedIn({ form }: Turn, question: string, slots: string[]): string[] {
   const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-  const [text, labels] = [letters(question), labelsOf(turn, missing)];
-  const places = missing.map((name, index) =>
-    Math.max(text.indexOf(letters(name)), text.indexOf(letters(labels[index]!))),
-  );
-  const named = missing.filter((_, index) => places[index]! >= 0);
-  return named.length > 0
-    ? named.sort((a, b) => places[missing.indexOf(a)]! - places[missing.indexOf(b)]!)
-    : missing;
+  const text = letters(question);
+  const placeOf = (name: string): number =>
+    Math.max(text.indexOf(letters(name)), text.indexOf(letters(form?.slot(name)?.label ?? name)));
+  return slots
+    .map((name) => ({ name, place: placeOf(name) }))
+    .filter(({ place }) => place >= 0)
+    .sort((a, b) => a.place - b.place)
+    .map(({ name }) => name);
 }
 
-function waitFor(run: FlowRun, awaiting: FlowRun['awaiting'], asked: string[], question: string): void {
+/** The missing slots that the question names; all of them if it names none. */
+function askedIn(turn: Turn, question: string): string[] {
+  const { missing } = turn;
+  const named = turn.run.collecting ? [] : namedIn(turn, question, missing);
+  return named.length > 0 ? named : missing;
+}
+
+function waitFor(
+  { run, input, message }: Turn,
+  awaiting: FlowRun['awaiting'],
+  asked: string[],
+  question: string,
+): void {
+  const before = input.state?.run;
+  const same =
+    before?.id === run.id &&
+    before.state === run.state &&
+    (awaiting === 'slots' ? asked.every((name) => before.asked.includes(name)) : before.awaiting !== 'slots');
+  // A sender's stamp leaves out the replies to events, and so cannot show that one of those was not seen.
+  if (!same) run.askedIn = message.event || awaiting === 'nothing' ? undefined : input.number;
   Object.assign(run, { awaiting, asked, question: awaiting === 'nothing' ? '' : question });
 }

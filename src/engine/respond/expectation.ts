@@ -15,6 +15,7 @@ export function expectationOf(turn: Turn): Pick<Reply, 'choices' | 'expects'> {
     };
   }
   if (run.dormant) return { expects: { kind: 'confirmation' } };
+  if (run.check) return { expects: { kind: 'check' } };
   const listed = listedOffers(turn);
   if (listed) {
     const choices = listed.shown.map(({ id, label, number }) => ({ id, label, number }));

@@ -2,7 +2,7 @@ import type { Response } from '../config.ts';
 import { printed } from '../expressions/scope.ts';
 import type { Payload } from '../extensions.ts';
 import { askModel, jsonIn, scopeFor, type Answer } from '../model-call.ts';
-import { slotSummary } from '../slots.ts';
+import { slotSummary } from './showing.ts';
 import type { Template } from '../templates/template.ts';
 import { TurnError } from '../turn-error.ts';
 import type { Turn } from '../turn.ts';

@@ -5,7 +5,7 @@ import { ENGINE_KEYS, SETTABLE_SIGNALS, type DialogueAct } from '../signals.ts';
 import type { StepOutcome } from '../step.ts';
 import { TurnError } from '../turn-error.ts';
 import type { Turn } from '../turn.ts';
-import type { Act } from '../understanding/reading.ts';
+import type { Act } from '../../language/index.ts';
 import { contextOf, factsOf, sessionOf } from '../view.ts';
 import { runTasks } from './tasks.ts';
 
@@ -80,7 +80,13 @@ function overrideAct({ pass }: Turn, action: Extract<Action, { kind: 'SET_DIALOG
   const act = ACTS[action.act];
   understanding.acts = act ? [act] : [];
   if (action.act === 'NEW_REQUEST' || action.act === 'QUESTION') return;
-  const { values, doubts } = pass.hints;
+  const { values, doubts } = pass.modelValues;
+  // A rule cannot vouch for a guess. The user is asked about it.
+  if (Object.keys(understanding.guesses ?? {}).length > 0 && Object.keys(values).length === 0) {
+    if (action.act === 'AFFIRM') signals.dialogue_act = 'EDIT';
+    understanding.acts = [];
+    return;
+  }
   if (!understanding.understood) Object.assign(understanding, { understood: true, values, doubts });
   delete understanding.request;
 }

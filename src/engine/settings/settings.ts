@@ -1,5 +1,6 @@
 /** Every setting, by its name: `config_type` and `config_key` of `ce_config`, joined by a dot. */
 import { compileRegex, quoteRegex } from '../../data/regex.ts';
+import { DEFAULT_LOCALE } from '../../language/index.ts';
 import { DIALOGUE_ACTS, POLICY_DECISIONS } from '../signals.ts';
 import { flag, itemsOf, list, map, number, oneOf, template, text, whole, wholeText } from './kinds.ts';
 import * as prompts from './prompts.ts';
@@ -86,7 +87,7 @@ export const SETTINGS = {
   'AgentIntentResolver.USER_PROMPT': template(prompts.INTENT_USER),
   'IntentResolutionStep.STICKY_INTENT': flag(true),
   'ResetResolvedIntentStep.RESET_INTENT_CODES': list(['RESET_SESSION'], upper),
-  'DisambiguationStep.QUESTION_TEMPLATE': template("Which do you mean: {{options | list('or')}}?"),
+  'DisambiguationStep.QUESTION_TEMPLATE': template(DEFAULT_LOCALE.wording.whichIntent),
   'DisambiguationStep.ENABLE_LLM': flag(false),
   'DisambiguationStep.LLM_SYSTEM_PROMPT': template(prompts.QUESTION_SYSTEM),
   'DisambiguationStep.LLM_USER_PROMPT': template(prompts.QUESTION_USER),

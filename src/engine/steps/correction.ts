@@ -1,3 +1,4 @@
+import { checkNow } from '../checks.ts';
 import { turnPage } from '../choices/listing.ts';
 import { onlyOperatorHelps } from '../people/approvals.ts';
 import { resend } from '../plans/collect-step.ts';
@@ -11,10 +12,13 @@ import {
   reprompt,
   restartRun,
   skipSlots,
+  takeLeave,
 } from '../repairs.ts';
 import { retryTasks } from '../rules/tasks.ts';
 import type { RoutingDecision } from '../signals.ts';
-import { slotSummary, storeValues } from '../slots.ts';
+import { helpText } from '../respond/help.ts';
+import { slotSummary } from '../respond/showing.ts';
+import { storeValues } from '../slots.ts';
 import { RESPOND_NOW, type Step, type StepOutcome } from '../step.ts';
 import type { Turn } from '../turn.ts';
 import { asksToRetry } from './dialogue-act.ts';
@@ -28,7 +32,7 @@ export const correction: Step = {
     const act = pass.signals.dialogue_act;
     if (pass.has('repeat') && !pass.offersValues && turn.state.lastReply) return repeatReply(turn);
     if (!isUnderway(run) && !pass.offersValues) return;
-    if (!pass.understanding.understood) return reprompt(turn);
+    if (!pass.understanding.understood) return checkNow(turn) ? undefined : reprompt(turn);
     run.misses = 0;
 
     if (run.stalled?.outcome === 'unknown' && ['EDIT', 'RESET', 'NEGATE'].includes(act)) {
@@ -46,12 +50,21 @@ export const correction: Step = {
     if (earlier) return await goBack(turn, earlier);
     if (asksToRetry(turn)) return onlyOperatorHelps(turn) ? RESPOND_NOW : await retry(turn);
     if (run.awaiting === 'confirmation' && act === 'AFFIRM') return confirm(turn);
+    if (pass.has('cancelWhich')) return askWhichCancel(turn);
+    if (pass.has('farewell') && act !== 'NEGATE' && !pass.understanding.request) return takeLeave(turn);
+    if (pass.has('help') && !pass.understanding.request) return void turn.notices.push(helpText(turn));
+    if (pass.has('nearYes') || pass.has('conditional')) pass.closing = 'answerYesOrNo';
     if (pass.has('conditional'))
       return run.awaiting === 'confirmation' ? turn.notice('conditional') : undefined;
     if (pass.has('skip')) return skipSlots(turn);
     if (act === 'EDIT' || act === 'NEGATE') return askWhatToChange(turn);
   },
 };
+
+function askWhichCancel(turn: Turn): void {
+  turn.notice('twoMeanings');
+  turn.pass.closing = 'whichCancel';
+}
 
 async function retry(turn: Turn): Promise<StepOutcome> {
   turn.pass.retryOf ??= turn.run.stalled?.messageId;

@@ -1,6 +1,8 @@
+import { answerToCheck } from '../checks.ts';
+import { readingForAudit } from '../interpret/audit-reading.ts';
 import { asksForConfirmation, objectionToYes } from '../confirmation.ts';
 import { understandByCode } from '../interpret/by-code.ts';
-import { understandByModel } from '../interpret/by-model.ts';
+import { understandByModel, withoutYes } from '../interpret/by-model.ts';
 import { readByModel } from '../interpret/model-reading.ts';
 import type { Understanding } from '../pass.ts';
 import { runRules } from '../rules/run-rules.ts';
@@ -19,7 +21,8 @@ export const dialogueAct: Step = {
     const { signals } = pass;
     const code = understandByCode(turn);
     pass.understanding = code.understanding;
-    pass.hints = code.reading;
+    pass.reading = code.reading;
+    const unseen = isBeforeItsQuestion(turn);
     signals.dialogue_act = signals.dialogue_act_regex = actOf(turn, code.understanding);
     signals.dialogue_act_confidence = signals.dialogue_act_regex_confidence = code.settled
       ? SETTLED
@@ -29,6 +32,7 @@ export const dialogueAct: Step = {
     const unsure = signals.dialogue_act_confidence < settings['convengine.flow.dialogue-act.llm-threshold'];
     const worthAsking =
       turn.input.hasModel &&
+      !(unseen && code.reading.bare) &&
       pass.text.trim() !== '' &&
       turn.secretText === undefined &&
       turn.message.choiceId === undefined;
@@ -37,14 +41,16 @@ export const dialogueAct: Step = {
       signals.dialogue_act_source = 'REGEX_FALLBACK';
       if (model) {
         pass.understanding = understandByModel(turn, code, model);
-        if (Object.keys(model.values).length > 0) pass.hints = model;
+        if (Object.keys(model.values).length > 0) pass.modelValues = model;
         signals.dialogue_act = actOf(turn, pass.understanding);
-        signals.dialogue_act_llm_candidate = actOf(turn, model);
+        signals.dialogue_act_llm_candidate = actOf(turn, { ...model, acts: withoutYes(turn, model.acts) });
         signals.dialogue_act_confidence = signals.dialogue_act_llm_confidence = model.confidence;
         signals.standalone_query = signals.dialogue_act_llm_standalone_query = model.standaloneQuery;
         signals.dialogue_act_source = signals.dialogue_act_guard_applied ? 'REGEX_GUARD' : 'LLM';
       }
     }
+    const settled = unseen && isBareAnswer(turn) ? askAgain(turn) : answerToCheck(turn, pass.understanding);
+    if (settled !== pass.understanding) signals.dialogue_act = actOf(turn, (pass.understanding = settled));
     turn.audit('DIALOGUE_ACT_CLASSIFIED', {
       userText: pass.text,
       dialogueAct: signals.dialogue_act,
@@ -53,12 +59,31 @@ export const dialogueAct: Step = {
       dialogueActSource: signals.dialogue_act_source,
       standaloneQuery: signals.standalone_query,
       dialogueActResolveMode: mode,
+      ...readingForAudit(turn, code.reading),
     });
     if (refusesYes(turn)) return RESPOND_NOW;
     if (asksToRetry(turn)) pass.retryOf = turn.run.stalled?.messageId ?? turn.message.id;
     return (await runRules(turn, 'POST_DIALOGUE_ACT')) ?? (refusesYes(turn) ? RESPOND_NOW : undefined);
   },
 };
+
+/** Whether the message is known to have been sent before the open question could be seen. */
+function isBeforeItsQuestion({ message, run, input }: Turn): boolean {
+  return message.seenTurn !== null && message.seenTurn < (run.askedIn ?? 0) && !input.state?.clarification;
+}
+
+/** Whether it gives a value that only the open question could make sense of. */
+function isBareAnswer({ pass, message }: Turn): boolean {
+  const { reading, understanding } = pass;
+  const gives = pass.offersValues || Object.keys(understanding.guesses ?? {}).length > 0;
+  const unplaced = reading.certainty === 'lost' && !reading.acts.includes('edit') && !understanding.request;
+  return gives && (reading.bare || unplaced || message.choiceId !== undefined);
+}
+
+function askAgain(turn: Turn): Understanding {
+  turn.notice('unseen');
+  return { understood: true, certain: false, acts: [], values: {}, doubts: [] };
+}
 
 export function asksToRetry({ run, pass }: Turn): boolean {
   const asks = pass.has('retry') || pass.signals.dialogue_act === 'AFFIRM';

@@ -1,3 +1,6 @@
+import { isObject } from '../../data/json.ts';
+import { idsIn } from '../choices/wishes.ts';
+import { dropGuesses } from '../checks.ts';
 import { doubtConfirmation } from '../confirmation.ts';
 import { isUnderway } from '../flow-runs.ts';
 import { cancelledRun } from '../interpret/cancelling.ts';
@@ -5,7 +8,8 @@ import { awaitedApprovals } from '../people/approvals.ts';
 import { stop, type Step, type StepOutcome } from '../step.ts';
 import type { ConversationEvent } from '../turn-contract.ts';
 import type { Turn } from '../turn.ts';
-import { requestForPerson } from '../understanding/english-handoff.ts';
+import { requestForPerson } from '../../language/index.ts';
+import { readInRun } from '../interpret/situation.ts';
 import { actsIn, askAgain, handOn } from './idle-run.ts';
 
 /** While a person has the conversation, no message reaches a flow, a rule or the model. */
@@ -43,9 +47,17 @@ function asksForPerson(turn: Turn): boolean {
   if (!settings['turnkeep.handoff.enabled'] || turn.message.choiceId !== undefined) return false;
   const text = turn.secretText ?? turn.pass.text;
   if (settings['turnkeep.handoff.patterns'].some((matches) => matches(text))) return true;
-  const words = requestForPerson(text, turn.run.awaiting !== 'slots');
+  const request = requestForPerson(text, turn.active.lexicon);
   // A pack with an intent for these very words has its own way to a person.
-  return words !== undefined && turn.active.classify(words).length === 0;
+  if (!request || turn.active.classify(request.words).length > 0) return false;
+  const offers = (slot: string): boolean =>
+    turn.form?.slot(slot)?.kind === 'choice' || turn.run.listing?.slot === slot;
+  // "Agent" may be one of the choices that were just offered.
+  const picks =
+    request.bare &&
+    turn.run.asked.some(offers) &&
+    Object.values(readInRun(turn, text).values).some((value) => !isObject(value) || idsIn(value).length > 0);
+  return !picks;
 }
 
 function handOver(turn: Turn): StepOutcome {
@@ -59,6 +71,7 @@ function begin(turn: Turn, by: string): void {
   state.handoff = { since: turn.input.now, operator: null, unanswered: true };
   delete state.clarification;
   doubtConfirmation(run);
+  dropGuesses(run);
   run.asked = [];
   turn.audit('HANDOFF_STARTED', { by });
 }

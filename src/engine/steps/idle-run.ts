@@ -1,3 +1,4 @@
+import { dropGuesses } from '../checks.ts';
 import { doubtConfirmation, reopenConfirmation } from '../confirmation.ts';
 import { finishedWrites, isUnderway, waitsForOthers } from '../flow-runs.ts';
 import { otherIntents } from '../interpret/by-code.ts';
@@ -6,8 +7,7 @@ import { withoutCodes } from '../secrets.ts';
 import type { FlowRun } from '../state.ts';
 import { goTo, RESPOND_NOW, stop, type Step, type StepOutcome } from '../step.ts';
 import type { Turn } from '../turn.ts';
-import { readMessage } from '../understanding/read-message.ts';
-import type { Act } from '../understanding/reading.ts';
+import { readMessage, type Act } from '../../language/index.ts';
 
 /** A run that was left idle takes nothing from a message until the user has said that they want to go on. */
 export const idleRun: Step = {
@@ -23,6 +23,7 @@ export const idleRun: Step = {
     if (acts.includes('resume') || (run.dormant && acts.includes('affirm'))) return resume(turn);
 
     delete turn.state.clarification;
+    dropGuesses(run);
     run.dormant = true;
     const candidates = foremost(otherIntents(turn, classify(turn, text)));
     if (candidates.length > 0) {
@@ -62,8 +63,8 @@ export function actsIn(turn: Turn, text: string): Act[] {
     now: input.now,
     timeZone,
   };
-  const { acts, unread } = readMessage(text, undefined, situation, config.lexicon);
-  return unread === '' ? acts : [];
+  const { acts, certainty } = readMessage(text, undefined, situation, config.lexicon);
+  return certainty === 'sure' ? acts : [];
 }
 
 export function handOn({ pass }: Turn, act: 'restart' | 'cancel'): StepOutcome {

@@ -1,3 +1,4 @@
+import { withoutNegatedRequests } from '../../language/index.ts';
 import { isSensitive } from '../guarded.ts';
 import { PHASES } from '../config.ts';
 import { acceptedConfirmation, doubtConfirmation } from '../confirmation.ts';
@@ -64,11 +65,11 @@ function listens(turn: Turn): boolean {
 
 function answerOutsideFlow(turn: Turn): void {
   const { pass } = turn;
-  const own = pass.has('thanks')
-    ? 'welcome'
-    : ['AFFIRM', 'NEGATE'].includes(pass.signals.dialogue_act) || pass.has('retry')
-      ? 'nothingPending'
-      : undefined;
+  const refuses =
+    pass.reading.certainty !== 'sure' && withoutNegatedRequests(pass.text, turn.config.lexicon) !== pass.text;
+  const idle = ['AFFIRM', 'NEGATE'].includes(pass.signals.dialogue_act) || pass.has('retry') || refuses;
+  const courtesies = [pass.has('thanks') && turn.say('welcome'), pass.has('farewell') && turn.say('goodbye')];
+  const own = courtesies.filter(Boolean).join(' ') || (idle && turn.say('nothingPending'));
   const opening = pass.has('restart')
     ? 'restarted'
     : pass.has('greeting')
@@ -76,7 +77,7 @@ function answerOutsideFlow(turn: Turn): void {
       : pass.understanding.understood
         ? undefined
         : 'notUnderstood';
-  const repair = own ? { text: turn.say(own), awaiting: 'nothing' as const } : helpAfter(turn, opening);
+  const repair = own ? { text: own, awaiting: 'nothing' as const } : helpAfter(turn, opening);
   pass.repair = repair && { ...repair, unlessLeft: UNKNOWN };
 }
 

@@ -1,8 +1,12 @@
+import { keepGuesses } from '../checks.ts';
 import { keptText } from '../choices/wishes.ts';
 import { printed } from '../expressions/scope.ts';
 import { readByModel } from '../interpret/model-reading.ts';
-import { readInRun } from '../interpret/situation.ts';
+import { readingForAudit } from '../interpret/audit-reading.ts';
+import { withoutRefused } from '../interpret/by-model.ts';
+import { readOpening } from '../interpret/situation.ts';
 import type { JsonObject } from '../../data/json.ts';
+import type { Reading } from '../../language/index.ts';
 import type { Understanding } from '../pass.ts';
 import { runRules } from '../rules/run-rules.ts';
 import { storeValues } from '../slots.ts';
@@ -22,13 +26,17 @@ export const schemaExtraction: Step = {
     if (pass.signals.skip_schema_extraction && !pass.slotsChanged) return;
 
     if (!pass.signals.skip_schema_extraction) {
-      turn.audit('SCHEMA_EXTRACTION_START', { schemaId: schema.id });
+      const request = first && pass.opening ? readOpening(turn, pass.text) : undefined;
+      turn.audit('SCHEMA_EXTRACTION_START', {
+        schemaId: schema.id,
+        ...(request && readingForAudit(turn, request)),
+      });
       // The message is read once: an answer to one schema must not also fill the next.
-      const said = !first
-        ? { values: {}, doubts: [] }
-        : pass.opening
-          ? await readOpening(turn)
-          : pass.understanding;
+      const said = request
+        ? await valuesInRequest(turn, request)
+        : first
+          ? pass.understanding
+          : { values: {}, doubts: [] };
       const sent = fromCaller(turn);
       const doubted = said.doubts.flatMap((doubt) => ('slot' in doubt ? [doubt.slot] : []));
       for (const name of doubted) delete sent.values[name!];
@@ -57,22 +65,29 @@ export const autoAdvance: Step = {
   },
 };
 
-async function readOpening(turn: Turn): Promise<Offer> {
-  const reading = readInRun(turn, turn.pass.text, true);
-  if (turn.plan?.choosing.size) {
-    turn.run.opening = { text: keptText(turn.pass.text), tried: [] };
-    // Words that are left over are looked up among the choices, once those have been read.
-    if (!/\d/.test(reading.unread)) reading.unread = '';
-  }
-  const mode = turn.settings['convengine.flow.dialogue-act.resolute'];
-  if (!turn.input.hasModel || mode === 'REGEX_ONLY' || (reading.unread === '' && mode !== 'LLM_ONLY'))
+/** What code is not sure of in a flow's first message goes to the model, or else waits to be checked. */
+async function valuesInRequest(turn: Turn, reading: Reading): Promise<Offer> {
+  const { pass, settings } = turn;
+  if (turn.plan?.choosing.size) turn.run.opening = { text: keptText(pass.text), tried: [] };
+  const mode = settings['convengine.flow.dialogue-act.resolute'];
+  const empty =
+    pass.understanding.request?.bare && reading.certainty !== 'guessing' && !/\d/.test(pass.text);
+  // Words that hold no value for code may be one for the model: a request in other words, or a free text.
+  const worded =
+    pass.understanding.request?.source === 'AGENT' ||
+    turn.form!.slots.some(({ kind, name }) => kind === 'text' && !turn.plan?.choosing.has(name));
+  const unsure = reading.certainty !== 'sure' || (reading.unread !== '' && worded);
+  const wanted = mode === 'LLM_ONLY' || (mode !== 'REGEX_ONLY' && unsure);
+  const model = turn.input.hasModel && wanted && !empty ? await readByModel(turn, 'extract') : undefined;
+  if (!model || model.confidence < settings['AgentIntentResolver.MIN_CONFIDENCE']) {
+    keepGuesses(turn, reading.guesses);
     return reading;
-  if (turn.pass.understanding.request?.bare && !/\d/.test(reading.unread)) return reading;
-  const model = await readByModel(turn, 'extract');
-  if (!model || model.confidence < turn.settings['AgentIntentResolver.MIN_CONFIDENCE']) return reading;
+  }
   // Where code has a doubt, the model's guess does not settle it.
   const doubted = reading.doubts.flatMap((doubt) => (doubt.kind === 'unplaced' ? [] : (doubt.slot ?? [])));
-  const values = Object.entries(model.values).filter(([name]) => !doubted.includes(name));
+  const values = Object.entries(withoutRefused(model, reading).values).filter(
+    ([name]) => !doubted.includes(name),
+  );
   const doubts = [...reading.doubts.filter(({ kind }) => kind !== 'unplaced'), ...model.doubts];
   return { values: { ...Object.fromEntries(values), ...reading.values }, doubts };
 }
@@ -94,7 +109,7 @@ function fromCaller(turn: Turn): Offer {
         kind: 'invalid',
         slot: name,
         text: printed(given[name]),
-        expected: verdict.expected,
+        need: verdict.need,
       });
     }
   }
