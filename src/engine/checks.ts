@@ -108,7 +108,8 @@ export function dueCheck(turn: Turn, awaiting: FlowRun['awaiting']): Repair | un
 function wordCheck(turn: Turn, slots: string[]): string {
   const { guesses = {}, asked } = turn.run;
   const [only] = slots.length === 1 && asked.length === 1 && asked[0] === slots[0] ? slots : [];
-  if (only && typeof guesses[only] !== 'boolean') return turn.say('check', { value: shownValue(turn, only, guesses[only]!, true) });
+  if (only && typeof guesses[only] !== 'boolean')
+    return turn.say('check', { value: shownValue(turn, only, guesses[only]!, true) });
   const values = titlesOf(turn, slots).map((title, at) => {
     const capitalised = at === 0 ? title.charAt(0).toUpperCase() + title.slice(1) : title;
     return `${capitalised}: ${shownValue(turn, slots[at]!, guesses[slots[at]!]!)}`;

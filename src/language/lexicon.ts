@@ -6,6 +6,7 @@ import { tokenize } from './tokens.ts';
 /** A locale's lists, compiled together with a pack's own phrases. */
 export interface Lexicon {
   rules: Record<PhraseList, Rule>;
+  rolesOf: (key: string) => Uint8Array;
   /** Every word that the grammar has. */
   vocabulary: Set<string>;
   /** For each list, its phrases with their meanings. */
@@ -96,7 +97,15 @@ function build(locale: Locale, { extend = {}, replace = {} }: LexiconOverrides):
       }
     }
   }
-  return { rules: grammar.rules, vocabulary: grammar.vocabulary, values, valueStarts, synonyms, wordForms };
+  return {
+    rules: grammar.rules,
+    rolesOf: grammar.rolesOf,
+    vocabulary: grammar.vocabulary,
+    values,
+    valueStarts,
+    synonyms,
+    wordForms,
+  };
 }
 
 /** The word sequences that a phrase stands for, with each `a|b` taken both ways. */

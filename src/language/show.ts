@@ -17,7 +17,8 @@ function showNumber({ unit }: Slot, value: number, { locale }: Clock, withUnit: 
     : unit === 'money'
       ? { minimumFractionDigits: Number.isInteger(value) ? 0 : 2 }
       : { useGrouping: unit || Math.abs(value) >= 3000 || value % 1000 === 0 ? 'auto' : false };
-  const measure = withUnit && unit && UNITS.has(unit) ? ({ style: 'unit', unit, unitDisplay: 'long' } as const) : {};
+  const measure =
+    withUnit && unit && UNITS.has(unit) ? ({ style: 'unit', unit, unitDisplay: 'long' } as const) : {};
   return intl(Intl.NumberFormat, locale, { ...options, ...measure, maximumFractionDigits: 15 }).format(value);
 }
 

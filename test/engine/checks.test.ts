@@ -8,7 +8,11 @@ const loan = await configOf('seeds/loan');
 describe('a guess', () => {
   it('is checked in its own state, and is in no slot or context until the yes', async () => {
     const { reply, slots, say } = await after('table / I reckon Friday');
-    expect(reply).toMatchObject({ text: 'Friday, January 11: is that right?', state: 'ASK_DAY', expects: { kind: 'check' } });
+    expect(reply).toMatchObject({
+      text: 'Friday, January 11: is that right?',
+      state: 'ASK_DAY',
+      expects: { kind: 'check' },
+    });
     expect(JSON.stringify([reply.context, slots()])).not.toContain('2030-01-11');
     expect(await say('yes')).toMatchObject({ state: 'ASK_TIME', context: { day: '2030-01-11' } });
   });
@@ -60,7 +64,9 @@ describe('a guess', () => {
 
   it('is checked in rows as in flows', async () => {
     const chat = converse(loan, { tools: APPROVING });
-    expect((await chat.sayAll('I need a loan', 'customer 1234, 50000', 'over 4 years')).text).toBe('48 months: is that right?');
+    expect((await chat.sayAll('I need a loan', 'customer 1234, 50000', 'over 4 years')).text).toBe(
+      '48 months: is that right?',
+    );
     expect(await chat.say('yes')).toMatchObject({ state: 'CONFIRMATION', context: { tenureMonths: 48 } });
     expect(chat.calls).toEqual([]);
   });
@@ -69,7 +75,11 @@ describe('a guess', () => {
     const rule = `ce_rule:
       - {phase: POST_DIALOGUE_ACT, intent_code: LOAN_APPLICATION, state_code: CONFIRMATION, rule_type: REGEX, match_pattern: ^yes, action: SET_DIALOGUE_ACT, action_value: AFFIRM}`;
     const chat = converse(await configOf('seeds/loan', rule), { tools: APPROVING });
-    const reply = await chat.sayAll('I need a loan', 'customer 1234, 50000, 24 months', 'yes though 36 months feels safer');
+    const reply = await chat.sayAll(
+      'I need a loan',
+      'customer 1234, 50000, 24 months',
+      'yes though 36 months feels safer',
+    );
     expect(reply).toMatchObject({ expects: { kind: 'check' }, context: { tenureMonths: 24 } });
     expect(chat.calls).toEqual([]);
   });
@@ -90,7 +100,11 @@ describe("a check's yes that comes twice", () => {
   };
 
   it.each([
-    ['writes nothing within 2 seconds, saying nothing of what it answers', () => ({ arrivedAt: NOON + 1999 }), 0],
+    [
+      'writes nothing within 2 seconds, saying nothing of what it answers',
+      () => ({ arrivedAt: NOON + 1999 }),
+      0,
+    ],
     ['writes nothing before the confirmation was out', (turn) => ({ seenTurn: turn - 1 }), 0],
     ['writes later on', () => ({ arrivedAt: NOON + 2000 }), 1],
     ['writes if it names the confirmation', (turn) => ({ seenTurn: turn }), 1],
@@ -101,7 +115,9 @@ describe('with a model', () => {
   const says = (more) => () => ({ acts: [], intents: [], values: {}, confidence: 0.95, ...more });
 
   it('what code only guesses is read by the model, and not checked', async () => {
-    const { reply } = await after('table / I reckon Friday', { model: says({ values: { day: '2030-01-11' } }) });
+    const { reply } = await after('table / I reckon Friday', {
+      model: says({ values: { day: '2030-01-11' } }),
+    });
     expect(reply).toMatchObject({ modelCalls: 1, state: 'ASK_TIME' });
   });
 
@@ -110,12 +126,16 @@ describe('with a model', () => {
   });
 
   it('a value that the message turns down is not taken from the model', async () => {
-    const { slots } = await after('table / Friday is no good', { model: says({ values: { day: '2030-01-11' } }) });
+    const { slots } = await after('table / Friday is no good', {
+      model: says({ values: { day: '2030-01-11' } }),
+    });
     expect(slots()).toEqual({});
   });
 
   it('the model is told the choices, and picks only among them', async () => {
-    const { reply, prompts } = await after('shop / the thing that tells the time', { model: says({ values: { item: 'Wall Clock' } }) });
+    const { reply, prompts } = await after('shop / the thing that tells the time', {
+      model: says({ values: { item: 'Wall Clock' } }),
+    });
     expect(JSON.stringify(prompts[0].schema)).toContain('Wall Clock');
     expect(reply.text).toContain('Buy Wall Clock?');
   });
@@ -132,17 +152,34 @@ describe('with a model', () => {
 describe('the audit trail', () => {
   it.each([
     ['Friday', { reading: 'sure' }],
-    ['I reckon Friday', { reading: 'guessing', why: 'UNREAD_WORDS', unread: 'I reckon', spans: [{ slot: 'day', start: 9, end: 15 }] }],
+    [
+      'I reckon Friday',
+      {
+        reading: 'guessing',
+        why: 'UNREAD_WORDS',
+        unread: 'I reckon',
+        spans: [{ slot: 'day', start: 9, end: 15 }],
+      },
+    ],
     ['Friday is too soon', { reading: 'lost', why: 'VALUE_REFUSED', unread: 'is too soon' }],
-    ['whenever the moon is blue', { reading: 'lost', why: 'UNREAD_WORDS', unread: expect.stringContaining('moon') }],
+    [
+      'whenever the moon is blue',
+      { reading: 'lost', why: 'UNREAD_WORDS', unread: expect.stringContaining('moon') },
+    ],
   ])('says how %j was read', async (text, payload) => {
     expect((await after(`table / ${text}`)).reply.audit('DIALOGUE_ACT_CLASSIFIED')).toMatchObject(payload);
   });
 
   it('keeps a guess at a sensitive value, and the words around it, out', async () => {
-    const config = await configOf(`flows: {ID: {match: ^begin, steps: [{collect: income, type: money, sensitive: true, ask: 'Income?'}, {say: Done.}]}}`);
+    const config = await configOf(
+      `flows: {ID: {match: ^begin, steps: [{collect: income, type: money, sensitive: true, ask: 'Income?'}, {say: Done.}]}}`,
+    );
     const chat = converse(config);
-    const replies = [await chat.sayAll('begin', 'roundabouts 83250 or 4417x'), await chat.say('83250 give or take'), await chat.say('yes')];
+    const replies = [
+      await chat.sayAll('begin', 'roundabouts 83250 or 4417x'),
+      await chat.say('83250 give or take'),
+      await chat.say('yes'),
+    ];
     expect(replies[1].expects.kind).toBe('check');
     expect(JSON.stringify(replies.map(({ log }) => log.events))).not.toMatch(/83.?250|4417/);
   });

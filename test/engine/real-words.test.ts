@@ -3,18 +3,51 @@ import { configOf, converse } from '../support/in-memory.ts';
 import { exampleFlows } from '../support/flows.ts';
 import { after, readingChat } from '../support/reading-pack.ts';
 
-const each = (table) => Object.entries(table).flatMap(([before, texts]: any) => texts.map((text) => `${before}${before && ' / '}${text}`));
+const each = (table) =>
+  Object.entries(table).flatMap(([before, texts]: any) =>
+    texts.map((text) => `${before}${before && ' / '}${text}`),
+  );
 
 describe('nothing is written', () => {
   it.each(
     each({
-      'pay / Mum / 50': ['sure about that', "that's good to know", 'perfect timing', 'let me confirm', 'please confirm the amount', 'yeah, nah', 'right away', 'it works?', 'nice one', 'well done', 'continue shopping', 'I agree that it is too much', 'exactly what I feared', 'yes, explain', 'yes, buy it', "don't send it", 'ok, 50'],
-      'cancel my subscription': ['cancel', 'cancel it', 'ok cancel that', "it's fine", 'keep it', 'I love it', "don't cancel it", 'it works for me', 'leave it'],
+      'pay / Mum / 50': [
+        'sure about that',
+        "that's good to know",
+        'perfect timing',
+        'let me confirm',
+        'please confirm the amount',
+        'yeah, nah',
+        'right away',
+        'it works?',
+        'nice one',
+        'well done',
+        'continue shopping',
+        'I agree that it is too much',
+        'exactly what I feared',
+        'yes, explain',
+        'yes, buy it',
+        "don't send it",
+        'ok, 50',
+      ],
+      'cancel my subscription': [
+        'cancel',
+        'cancel it',
+        'ok cancel that',
+        "it's fine",
+        'keep it',
+        'I love it',
+        "don't cancel it",
+        'it works for me',
+        'leave it',
+      ],
     }),
   )('after %s', async (messages) => expect((await after(messages)).writes()).toEqual([]));
 
   it('on a near miss, which is asked plainly', async () => {
-    expect((await after("pay / Mum / 50 / ok that's too much")).reply.text).toMatch(/Send 50 USD to Mum\? Shall I go ahead: yes or no\?$/);
+    expect((await after("pay / Mum / 50 / ok that's too much")).reply.text).toMatch(
+      /Send 50 USD to Mum\? Shall I go ahead: yes or no\?$/,
+    );
   });
 
   it('on a yes after an edit that was not understood', async () => {
@@ -35,16 +68,59 @@ describe('nothing is written', () => {
 describe('a value is neither stored nor offered', () => {
   it.each(
     each({
-      table: ["Friday won't work", 'anything but Friday', "I can't do Friday", "I'm busy on Friday", 'Friday? no', 'Friday is full', 'every Friday', 'Black Friday', 'the Friday before Easter', 'Friday week', 'other than Friday or Saturday'],
+      table: [
+        "Friday won't work",
+        'anything but Friday',
+        "I can't do Friday",
+        "I'm busy on Friday",
+        'Friday? no',
+        'Friday is full',
+        'every Friday',
+        'Black Friday',
+        'the Friday before Easter',
+        'Friday week',
+        'other than Friday or Saturday',
+      ],
       pay: ['everyone but Mum', 'Rent boat', "I don't want to pay Mum"],
-      'pay / Mum': ['half of 80', '50 less', '50 each', 'I owe her 50', '50 plus fees', '20 bob', 'double 25'],
-      shop: ['without the lamp', 'lamp shade', 'laptop is too expensive', 'the 2nd of May', '-1', '2kg', '1.5'],
+      'pay / Mum': [
+        'half of 80',
+        '50 less',
+        '50 each',
+        'I owe her 50',
+        '50 plus fees',
+        '20 bob',
+        'double 25',
+      ],
+      shop: [
+        'without the lamp',
+        'lamp shade',
+        'laptop is too expensive',
+        'the 2nd of May',
+        '-1',
+        '2kg',
+        '1.5',
+      ],
       'contact details': ['dana smith@example.com', 'a. cole@example.com'],
-      register: ['none of your business', "it's a secret", 'hang on', 'Driving', 'asdfgh', 'who wants to know'],
-      '': ['table for my 40th anniversary', 'pay everyone but Mum', 'pizza, not too large', 'parcel 5 stone', 'flight to anywhere but Paris'],
+      register: [
+        'none of your business',
+        "it's a secret",
+        'hang on',
+        'Driving',
+        'asdfgh',
+        'who wants to know',
+      ],
+      '': [
+        'table for my 40th anniversary',
+        'pay everyone but Mum',
+        'pizza, not too large',
+        'parcel 5 stone',
+        'flight to anywhere but Paris',
+      ],
     }),
   )('after %s', async (messages) => {
-    const before = (await after(messages.includes(' / ') ? messages.replace(/ \/ [^/]*$/, '') : 'hello')).slots();
+    const before = (
+      await after(messages.includes(' / ') ? messages.replace(/ \/ [^/]*$/, '') : 'hello')
+    ).slots();
     const { slots, conversation } = await after(messages);
     expect(slots()).toEqual(before);
     expect(conversation.state.run.guesses).toBeUndefined();
@@ -67,11 +143,20 @@ describe('a value is stored whole', () => {
     ['contact details / dana@example.com / +44 (0)20 7946 0123', { phone: '+442079460123' }],
     ['register / Ludwig van Beethoven', { fullName: 'Ludwig van Beethoven' }],
     ["register / Hello, it's Will Smith here", { fullName: 'Will Smith' }],
-    ['register / Dana Cole / Flat 2, 12 High Street, Leeds', { street: 'Flat 2, 12 High Street', city: 'Leeds' }],
+    [
+      'register / Dana Cole / Flat 2, 12 High Street, Leeds',
+      { street: 'Flat 2, 12 High Street', city: 'Leeds' },
+    ],
     ['register / Dana Cole / 7 May Avenue / The Hague', { street: '7 May Avenue', city: 'The Hague' }],
-    ['fly me to St. Louis from Rio de Janeiro', { originCity: 'Rio de Janeiro', destinationCity: 'St. Louis' }],
+    [
+      'fly me to St. Louis from Rio de Janeiro',
+      { originCity: 'Rio de Janeiro', destinationCity: 'St. Louis' },
+    ],
     ['hotel / from Friday to Sunday', { checkInDate: '2030-01-11', checkOutDate: '2030-01-13' }],
-    ['hotel / leave 9 May, arrive 4 May / no children, 2 adults', { checkInDate: '2030-05-04', adults: 2, children: 0 }],
+    [
+      'hotel / leave 9 May, arrive 4 May / no children, 2 adults',
+      { checkInDate: '2030-05-04', adults: 2, children: 0 },
+    ],
   ])('after %s', async (messages, values) => expect((await after(messages)).slots()).toMatchObject(values));
 
   it.each([
@@ -79,19 +164,27 @@ describe('a value is stored whole', () => {
     ['my name is Ana de Souza', 'Ana|de Souza'],
     ['first name Mary Ann, last name Cole', 'Mary Ann|Cole'],
   ])('in a first and a last name from %j', async (text, reply) => {
-    const config = await configOf(`flows: {N: {match: ^begin, steps: [{collect: [firstName, lastName], ask: 'Name?'}, {say: '{{firstName}}|{{lastName}}'}]}}`);
+    const config = await configOf(
+      `flows: {N: {match: ^begin, steps: [{collect: [firstName, lastName], ask: 'Name?'}, {say: '{{firstName}}|{{lastName}}'}]}}`,
+    );
     expect((await converse(config).sayAll('begin', text)).text).toBe(reply);
   });
 
   it('by the kind that its author declares', async () => {
-    const flow = (kind) => configOf(`flows: {N: {match: ^begin, steps: [{collect: x, kind: ${kind}, ask: 'Well?'}, {say: '[{{x}}]'}]}}`);
-    const answer = async (kind) => (await converse(await flow(kind)).sayAll('begin', 'it was late and the box was wet')).text;
+    const flow = (kind) =>
+      configOf(
+        `flows: {N: {match: ^begin, steps: [{collect: x, kind: ${kind}, ask: 'Well?'}, {say: '[{{x}}]'}]}}`,
+      );
+    const answer = async (kind) =>
+      (await converse(await flow(kind)).sayAll('begin', 'it was late and the box was wet')).text;
     expect(await answer('remark')).toBe('[it was late and the box was wet]');
     expect(await answer('name')).toMatch(/I need a name\. Well\?$/);
   });
 
   it('in "I want three bedrooms"', async () => {
-    const config = await configOf(`flows: {N: {match: ^begin, steps: [{collect: beds, type: integer, ask: 'How many bedrooms?'}, {say: '[{{beds}}]'}]}}`);
+    const config = await configOf(
+      `flows: {N: {match: ^begin, steps: [{collect: beds, type: integer, ask: 'How many bedrooms?'}, {say: '[{{beds}}]'}]}}`,
+    );
     expect((await converse(config).sayAll('begin', 'I want three bedrooms')).text).toBe('[3]');
   });
 });
@@ -109,7 +202,10 @@ describe('a refusal names its cause', () => {
     ['table / today / 8am', 'AM has already passed.'],
     ['table / tomorrow / 8am / make it today', 'AM has already passed.'],
     ['hotel / 9 May to 4 May', "The check out date can't be before the check in date."],
-    ['hotel / 4 May to 9 May / change the check in date to 12 May', "The check out date can't be before the check in date."],
+    [
+      'hotel / 4 May to 9 May / change the check in date to 12 May',
+      "The check out date can't be before the check in date.",
+    ],
     ['Send 70 to Rent boat', "That isn't one of the choices."],
   ])('after %s', async (messages, text) => expect((await after(messages)).reply.text).toContain(text));
 
@@ -162,11 +258,31 @@ it.each(['I meant Dana Cole', '*Dana Cole'])('takes %j for a correction of the l
 });
 
 describe('at any question', () => {
-  const questions = ['pay', 'pay / Mum', 'pay / Mum / 50', 'register', 'table / I reckon Friday', 'pizza / large / 2'];
+  const questions = [
+    'pay',
+    'pay / Mum',
+    'pay / Mum / 50',
+    'register',
+    'table / I reckon Friday',
+    'pizza / large / 2',
+  ];
 
-  it.each(each(Object.fromEntries(questions.map((before) => [before, ['Human', 'agent', 'operator please', 'this is going nowhere so could I please speak with a real person about it']]))))(
-    'a person is reached by %s',
-    async (messages) => expect((await after(messages)).reply.waitingFor).toBe('operator'),
+  it.each(
+    each(
+      Object.fromEntries(
+        questions.map((before) => [
+          before,
+          [
+            'Human',
+            'agent',
+            'operator please',
+            'this is going nowhere so could I please speak with a real person about it',
+          ],
+        ]),
+      ),
+    ),
+  )('a person is reached by %s', async (messages) =>
+    expect((await after(messages)).reply.waitingFor).toBe('operator'),
   );
 
   it('"agent" picks a choice of that name', async () => {
@@ -187,10 +303,13 @@ describe('at any question', () => {
 });
 
 describe('a request that is negated', () => {
-  it.each(["I don't want a table", "please don't send anything", 'no need to book a table', "I'm not trying to pay", 'forget the pizza'])(
-    'starts no flow: %j',
-    async (text) => expect((await after(text)).reply.intent).toBe('UNKNOWN'),
-  );
+  it.each([
+    "I don't want a table",
+    "please don't send anything",
+    'no need to book a table',
+    "I'm not trying to pay",
+    'forget the pizza',
+  ])('starts no flow: %j', async (text) => expect((await after(text)).reply.intent).toBe('UNKNOWN'));
 
   it.each([
     ["I don't want a pizza, I want a table", 'TABLE'],

@@ -7,9 +7,25 @@ const runs = { seed: 20270102, numRuns: Number(process.env.PROPERTY_RUNS ?? 4000
 const isYes = (text) => confirmingLoan(text).acts.includes('affirm');
 
 describe("a sequence of the reader's own words", () => {
-  const APPROVING = ['yes', 'goAhead', 'verdict', 'praise', 'contentment', 'acknowledgement', 'proposedOrder'];
+  const APPROVING = [
+    'yes',
+    'goAhead',
+    'verdict',
+    'praise',
+    'contentment',
+    'acknowledgement',
+    'proposedOrder',
+  ];
   const ALONGSIDE = ['thanks', 'greeting', 'farewell', 'polite', 'filler', 'and', 'otherOrder'];
-  const situation = { awaiting: 'confirmation', asked: [], question: 'Proceed?', values: {}, opening: false, now: NOW, timeZone: 'UTC' };
+  const situation = {
+    awaiting: 'confirmation',
+    asked: [],
+    question: 'Proceed?',
+    values: {},
+    opening: false,
+    now: NOW,
+    timeZone: 'UTC',
+  };
 
   /** Tries every way to cut the text into phrases, with none of the reader's own weighing. */
   function isBuiltOfApprovals(text) {
@@ -24,7 +40,9 @@ describe("a sequence of the reader's own words", () => {
   }
 
   const all = [...english.vocabulary].filter((word) => /^[a-z]+$/.test(word));
-  const leading = [...APPROVING, ...ALONGSIDE].flatMap((list) => [...english.rules[list].firstWords]).filter((word) => all.includes(word));
+  const leading = [...APPROVING, ...ALONGSIDE]
+    .flatMap((list) => [...english.rules[list].firstWords])
+    .filter((word) => all.includes(word));
   const word = fc.oneof({ weight: 3, arbitrary: fc.constantFrom(...leading) }, fc.constantFrom(...all));
 
   it('is a yes only if it is built of whole phrases, one of which approves', () => {
@@ -43,8 +61,17 @@ describe("a sequence of the reader's own words", () => {
   });
 
   it('is no yes once a word that denies, hedges or objects is put anywhere in it', () => {
-    const yes = fc.constantFrom('yes', 'ok', 'that is right', 'looks good to me', 'yes please go ahead', 'that works for me thanks');
-    const spoiler = fc.constantFrom(...'not never if unless but maybe too later wrong except cancel stop wait less'.split(' '));
+    const yes = fc.constantFrom(
+      'yes',
+      'ok',
+      'that is right',
+      'looks good to me',
+      'yes please go ahead',
+      'that works for me thanks',
+    );
+    const spoiler = fc.constantFrom(
+      ...'not never if unless but maybe too later wrong except cancel stop wait less'.split(' '),
+    );
     fc.assert(
       fc.property(yes, spoiler, fc.nat(), (text, extra, place) => {
         const words = text.split(' ');
@@ -72,11 +99,29 @@ describe('a sure value', () => {
   const sentence = (modifier) =>
     fc.tuple(answer, fc.nat(), frame, modifier).map(([[read, slot, values], pick, around, change]: any) => {
       const value = values[pick % values.length];
-      return { read, slot, plain: around.replace('#', () => value), changed: around.replace('#', () => change.replace('#', () => value)) };
+      return {
+        read,
+        slot,
+        plain: around.replace('#', () => value),
+        changed: around.replace('#', () => change.replace('#', () => value)),
+      };
     });
 
   it('is neither sure nor a guess under a negation or an exception', () => {
-    const denial = fc.constantFrom('not #', 'never #', 'anything but #', 'except #', 'other than #', '# is no good', "# won't work", '# is not right', "I don't want #", 'rather than #', 'apart from #', '# is impossible');
+    const denial = fc.constantFrom(
+      'not #',
+      'never #',
+      'anything but #',
+      'except #',
+      'other than #',
+      '# is no good',
+      "# won't work",
+      '# is not right',
+      "I don't want #",
+      'rather than #',
+      'apart from #',
+      '# is impossible',
+    );
     fc.assert(
       fc.property(sentence(denial), ({ read, slot, plain, changed }) => {
         expect(read(plain).values, plain).toHaveProperty(slot);
@@ -87,8 +132,13 @@ describe('a sure value', () => {
   });
 
   it('is no longer that sure value beside a word that the reader does not know', () => {
-    const unknown = fc.oneof(fc.stringMatching(/^zq[aeiou][a-z]{1,5}$/), fc.constantFrom('alternate', 'provisional', 'minus', 'nearer', 'beyond'));
-    const modifier = fc.tuple(unknown, fc.boolean()).map(([word, first]) => (first ? `${word} #` : `# ${word}`));
+    const unknown = fc.oneof(
+      fc.stringMatching(/^zq[aeiou][a-z]{1,5}$/),
+      fc.constantFrom('alternate', 'provisional', 'minus', 'nearer', 'beyond'),
+    );
+    const modifier = fc
+      .tuple(unknown, fc.boolean())
+      .map(([word, first]) => (first ? `${word} #` : `# ${word}`));
     fc.assert(
       fc.property(sentence(modifier), ({ read, slot, plain, changed }) => {
         expect(read(changed).values[slot], changed).not.toEqual(read(plain).values[slot]);

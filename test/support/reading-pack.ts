@@ -9,7 +9,9 @@ const named = (names) => names.map((name) => ({ id: name.toLowerCase(), name }))
 /** A conversation with the flows of the reading cases. `items` are what the shop offers. */
 export function readingChat({ items = ['Desk Lamp', 'Laptop', 'Wall Clock'], ...options }: any = {}) {
   const lists = { 'pay.payees': ['Mum', 'Rent', 'Dana Cole'], 'stop.subs': ['Music'], 'pick.items': items };
-  const tools = Object.fromEntries([...config.toolByCode.values()].map(({ code }) => [code, lists[code] ? named(lists[code]) : {}]));
+  const tools = Object.fromEntries(
+    [...config.toolByCode.values()].map(({ code }) => [code, lists[code] ? named(lists[code]) : {}]),
+  );
   const chat = converse(config, { tools, now: () => NOON, ...options });
   return {
     ...chat,

@@ -1,6 +1,6 @@
 import { readMessage, type OfferedList, type Reading, type Situation } from '../../language/index.ts';
 import { shownAmong } from '../choices/listing.ts';
-import { offersOfSlot } from '../choices/offers.ts';
+import { offersOfSlot, type Offer } from '../choices/offers.ts';
 import type { Turn } from '../turn.ts';
 
 /** For each slot that the plan offers choices for, its list, or null while that has not been read. */
@@ -8,12 +8,16 @@ function listsOf(turn: Turn): Situation['lists'] {
   const slots = [...(turn.plan?.choosing.keys() ?? [])];
   if (slots.length === 0) return undefined;
   const lists = slots.map((slot): [string, OfferedList | null] => {
-    const reached = Object.hasOwn(turn.run.slots, slot) || turn.run.listing?.slot === slot;
-    const options = reached ? offersOfSlot(turn, slot) : [];
-    return [
-      slot,
-      options.length > 0 ? { options, shown: shownAmong(turn, slot, options).map(({ id }) => id) } : null,
-    ];
+    if (!Object.hasOwn(turn.run.slots, slot) && turn.run.listing?.slot !== slot) return [slot, null];
+    let offers: Offer[] | undefined;
+    // Most messages never look at a list that was chosen from earlier.
+    const list = {
+      get options(): Offer[] {
+        return (offers ??= offersOfSlot(turn, slot));
+      },
+    };
+    const shown = turn.run.listing?.slot === slot ? shownAmong(turn, slot, list.options) : [];
+    return [slot, Object.assign(list, { shown: shown.map(({ id }) => id) })];
   });
   return Object.fromEntries(lists);
 }

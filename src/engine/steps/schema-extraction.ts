@@ -70,8 +70,7 @@ async function valuesInRequest(turn: Turn, reading: Reading): Promise<Offer> {
   const { pass, settings } = turn;
   if (turn.plan?.choosing.size) turn.run.opening = { text: keptText(pass.text), tried: [] };
   const mode = settings['convengine.flow.dialogue-act.resolute'];
-  const empty =
-    pass.understanding.request?.bare && reading.certainty !== 'guessing' && !/\d/.test(pass.text);
+  const empty = pass.understanding.request?.bare && reading.certainty !== 'guessing' && !/\d/.test(pass.text);
   // Words that hold no value for code may be one for the model: a request in other words, or a free text.
   const worded =
     pass.understanding.request?.source === 'AGENT' ||

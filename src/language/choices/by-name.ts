@@ -5,7 +5,7 @@ import type { Found } from '../grammar/phrases.ts';
 import type { Scan } from '../message/scan.ts';
 import { isSolid, touches } from '../tokens.ts';
 import type { Fit } from '../values/fit.ts';
-import { indexOf, type Option, type OptionIndex } from './options.ts';
+import { indexOf, type OfferedList, type OptionIndex } from './options.ts';
 
 /** Misspellings are looked for only in a message as short as an answer. */
 const MAX_MISSPELT_TOKENS = 12;
@@ -66,9 +66,12 @@ function namings(scan: Scan, slot: Slot, index: OptionIndex, from: number): Nami
 }
 
 /** The options that the words at `at` name. One word of a label is enough in answer to the list's own question. */
-export function pickByName(scan: Scan, slot: Slot, options: Option[], at: number): Found<Fit> | undefined {
-  const index = indexOf(options, scan.lexicon);
+export function pickByName(scan: Scan, slot: Slot, list: OfferedList, at: number): Found<Fit> | undefined {
   const asked = scan.asked.includes(slot);
+  // A long list is costly to look at, and a "yes" to some other question names nothing in it.
+  if (!asked && scan.starts(at, 'yes', 'goAhead', 'acknowledgement', 'polite', 'thanks')) return undefined;
+  const { options } = list;
+  const index = indexOf(options, scan.lexicon);
   const withAll = (keys: string[]): number[] => {
     const [fewest = [], ...others] = keys
       .map((key) => index.having.get(key)!)

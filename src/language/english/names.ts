@@ -42,6 +42,7 @@ export const NAMES = {
     again, now, yet, more, most, less, much, many, half, twice, double, next, last, please, yes, ok, okay, maybe, perhaps,
     except, instead, rather, other, another, else, same, different, alternative, something, anything, nothing, everything,
     someone, anyone, somewhere, anywhere, one, really, actually, let`,
+  noContent: `<functionWord>, <vague>, <exception>, <offset>, <bound>, <hesitation>, <polite>, <thanks>, <yes>, <no>, <wrong>, <objection>`,
   /** No name is made of these, though a dictionary may lack them. */
   exclamation: `lol, lmao, omg, wtf, ugh, meh, blah, bleh, eh, yo, bro, dude, duh, haha, hahaha, argh, wow, idk, fuck, fucking,
     shit, cunt, crap, damn, bitch, asshole, bullshit, wanna, gonna, gotta, dunno, online, email, okay, info, wifi, website, app`,

@@ -6,6 +6,7 @@
  * - `<list>` is any phrase of that list, `<list>+` one or more, and `<list>*` any number;
  * - `<VALUE>` and the other names in capitals stand for what the reader has found in the message.
  */
+import { findEdges } from './edges.ts';
 
 /** What only the message at hand can settle. `Scan.terminal` says what each means. */
 export const TERMINALS = [
@@ -24,20 +25,27 @@ export type Terminal = (typeof TERMINALS)[number];
 /** A point within a rule's phrases, and the ways on from it. */
 export interface State {
   words: Map<string, State>;
-  parts: [Rule | Terminal, State][];
+  /** A number is a terminal, by its place in `TERMINALS`. */
+  parts: { part: Rule | number; next: State }[];
   final: boolean;
 }
 
 export interface Rule {
   id: number;
   start: State;
-  /** The words and terminals with which a phrase of the rule can begin. */
+  /** The words with which a phrase of the rule can begin, and those with which one can end. */
   firstWords: Set<string>;
-  firstTerminals: Terminal[];
+  lastWords: Set<string>;
+  /** A bit for each terminal with which one can begin. */
+  firstTerminals: number;
+  endsInTerminal: boolean;
   /** The words that are by themselves a whole phrase. */
   singleWords: Set<string>;
   optional: boolean;
 }
+
+/** What a word can be to a rule's phrases. */
+export const [BEGINS, ENDS, WHOLE] = [1, 2, 4];
 
 const newState = (): State => ({ words: new Map(), parts: [], final: false });
 const PIECE = /[[\]()]|[^\s[\]()]+/g;
@@ -47,6 +55,7 @@ export class Grammar<Name extends string> {
   /** Every word that some phrase has. */
   readonly vocabulary = new Set<string>();
   private readonly all: Rule[] = [];
+  private readonly roles = new Map<string, Uint8Array>();
   /** Groups that are written alike are one rule, so that a message is matched against it once. */
   private readonly groups = new Map<string, Rule>();
 
@@ -73,47 +82,39 @@ export class Grammar<Name extends string> {
 
   /** To be called once all phrases are in. */
   finish(): void {
-    const done = new Set<Rule>();
-    const canEnd = ({ final, parts }: State): boolean =>
-      final || parts.some(([part, next]) => typeof part !== 'string' && part.start.final && canEnd(next));
-    const settle = (rule: Rule): void => {
-      if (done.has(rule)) return;
-      done.add(rule);
-      const terminals = new Set<Terminal>();
-      const visit = ({ words, parts, final }: State): void => {
-        rule.optional ||= final;
-        for (const [word, next] of words) {
-          rule.firstWords.add(word);
-          if (canEnd(next)) rule.singleWords.add(word);
-        }
-        for (const [part, next] of parts) {
-          if (typeof part === 'string') terminals.add(part);
-          else {
-            settle(part);
-            for (const word of part.firstWords) rule.firstWords.add(word);
-            for (const terminal of part.firstTerminals) terminals.add(terminal);
-            if (canEnd(next)) for (const word of part.singleWords) rule.singleWords.add(word);
-            if (part.optional) visit(next);
-          }
-        }
-      };
-      visit(rule.start);
-      rule.firstTerminals = [...terminals];
-    };
-    this.all.forEach(settle);
+    findEdges(this.all);
+    this.roles.set('', new Uint8Array(this.all.length));
   }
 
+  /** For each rule, by its id, whether the word can begin a phrase, end one, or be a whole one. */
+  rolesOf = (word: string): Uint8Array => {
+    const key = this.vocabulary.has(word) ? word : '';
+    let roles = this.roles.get(key);
+    if (!roles) {
+      const rolesIn = ({ firstWords, lastWords, singleWords }: Rule): number =>
+        (firstWords.has(key) ? BEGINS : 0) |
+        (lastWords.has(key) ? ENDS : 0) |
+        (singleWords.has(key) ? WHOLE : 0);
+      this.roles.set(key, (roles = Uint8Array.from(this.all, rolesIn)));
+    }
+    return roles;
+  };
+
   private newRule(): Rule {
-    const id = this.all.length;
+    const words = {
+      firstWords: new Set<string>(),
+      lastWords: new Set<string>(),
+      singleWords: new Set<string>(),
+    };
     this.all.push({
-      id,
+      id: this.all.length,
       start: newState(),
-      firstWords: new Set(),
-      firstTerminals: [],
-      singleWords: new Set(),
+      ...words,
+      firstTerminals: 0,
+      endsInTerminal: false,
       optional: false,
     });
-    return this.all[id]!;
+    return this.all.at(-1)!;
   }
 
   private addPhrase(rule: Rule, pieces: string[]): void {
@@ -161,15 +162,16 @@ export class Grammar<Name extends string> {
     return this.groups.set(name, rule).get(name)!;
   }
 
-  private named(name: string): Rule | Terminal {
-    const part = TERMINALS.find((terminal) => terminal === name) ?? this.rules[name as Name];
-    if (!part) throw new Error(`The grammar has no list named ${name}.`);
-    return part;
+  private named(name: string): Rule | number {
+    const terminal = TERMINALS.findIndex((known) => known === name);
+    if (terminal < 0 && !Object.hasOwn(this.rules, name))
+      throw new Error(`The grammar has no list named ${name}.`);
+    return terminal < 0 ? this.rules[name as Name] : terminal;
   }
 
-  private afterPart(state: State, part: Rule | Terminal): State {
-    if (!state.parts.some(([known]) => known === part)) state.parts.push([part, newState()]);
-    return state.parts.find(([known]) => known === part)![1];
+  private afterPart(state: State, part: Rule | number): State {
+    if (!state.parts.some((known) => known.part === part)) state.parts.push({ part, next: newState() });
+    return state.parts.find((known) => known.part === part)!.next;
   }
 
   private afterWord(from: State, word: string): State {

@@ -118,11 +118,11 @@ function choiceCandidates(scan: Scan, slot: Slot, at: number): Candidate[] {
   if (!list) return [];
   const asked = scan.asked.includes(slot);
   // An enum is shown in the author's own words, so its order is only a guess.
-  const unnumbered = slot.kind === 'choice' && list.shown.length === 0;
-  const shown = unnumbered && asked ? list.options.map(({ id }) => id) : list.shown;
+  const unnumbered = asked && slot.kind === 'choice' && list.shown.length === 0;
+  const shown = unnumbered ? list.options.map(({ id }) => id) : list.shown;
   const placed = asked && shown.length > 0 ? pickByOrdinal(scan, { ...list, shown }, at) : undefined;
   if (placed) placed.entry.loose = unnumbered;
-  return [placed, pickByName(scan, slot, list.options, at)].flatMap((found) =>
+  return [placed, pickByName(scan, slot, list, at)].flatMap((found) =>
     found ? [{ next: found.next, fits: new Map([[slot, found.entry]]), evident: true }] : [],
   );
 }

@@ -13,6 +13,8 @@ const topics = new LRUCache<string, Set<string>>({ max: 500 });
 export class OpenQuestion {
   private tokens?: Token[];
   private stems?: Set<string>;
+  private shown?: Set<string>;
+  private topic?: Set<string>;
   private proposal?: Token[][];
 
   constructor(
@@ -24,21 +26,21 @@ export class OpenQuestion {
   isAbout(key: string): boolean {
     const { topic = '', awaiting } = this.situation;
     const stem = this.lexicon.wordForms.stem(key);
-    if (!topics.has(topic)) topics.set(topic, this.stemsOf(tokenize(spaced(topic), MAX_TOKENS)));
-    if (topics.get(topic)!.has(stem)) return true;
+    this.topic ??= topics.get(topic);
+    if (!this.topic) topics.set(topic, (this.topic = this.stemsOf(tokenize(spaced(topic), MAX_TOKENS))));
+    if (this.topic.has(stem)) return true;
     return awaiting === 'slots' && (this.stems ??= this.stemsOf(this.words())).has(stem);
   }
 
   /** Whether a sentence that says what will be done has this word or number. */
   shows(key: string): boolean {
-    const { stem } = this.lexicon.wordForms;
-    const wanted = stem(key);
-    return this.proposed().some((sentence) => sentence.some((word) => stem(word.key) === wanted));
+    if (this.situation.awaiting !== 'confirmation') return false;
+    return (this.shown ??= this.stemsOf(this.proposed().flat())).has(this.lexicon.wordForms.stem(key));
   }
 
   /** Whether the question puts this verb to the user. */
   proposes(key: string): boolean {
-    return this.proposed().some((sentence) => this.hasVerb(sentence, key));
+    return this.shows(key) && this.proposed().some((sentence) => this.hasVerb(sentence, key));
   }
 
   /** Whether it proposes to cancel, close or otherwise end something. */

@@ -103,7 +103,13 @@ export function outcomeOf(scan: Scan, placement: Placement, whole: boolean): Out
   for (const [slot, all] of placement.given) {
     const mentions = whole || all.length === 1 ? all : weightiest(slot, all);
     const { mark, labelled } = mentions.at(-1)!;
-    const text = mentions.length > 1 ? scan.typed(Math.min(...mentions.map((one) => one.mark.from)), Math.max(...mentions.map((one) => one.mark.next))) : mentions[0]!.text;
+    const text =
+      mentions.length > 1
+        ? scan.typed(
+            Math.min(...mentions.map((one) => one.mark.from)),
+            Math.max(...mentions.map((one) => one.mark.next)),
+          )
+        : mentions[0]!.text;
     // A request is read again once the list is there, unless it plainly names a choice.
     if (scan.situation.opening && scan.situation.lists?.[slot.name] === null && mark.isText && !mark.evident)
       continue;

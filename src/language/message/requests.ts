@@ -14,6 +14,8 @@ const NOWHERE: Situation = {
   timeZone: 'UTC',
 };
 
+const MAX_CANCEL_TOKENS = 16;
+
 const scanOf = (text: string, lexicon: Lexicon): Scan => new Scan(text, undefined, NOWHERE, lexicon);
 
 /** The index after the courtesies, interjections and marks at `from`. */
@@ -40,7 +42,7 @@ export function requestForPerson(
   lexicon: Lexicon,
 ): { words: string; bare: boolean } | undefined {
   const scan = scanOf(text, lexicon);
-  if (!scan.tokens.some((_, at) => scan.starts(at, 'person', 'anybody'))) return undefined;
+  if (!scan.has('person') && !scan.has('anybody')) return undefined;
   const first = pastCourtesies(scan, 0);
   let end = first;
   while (scan.starts(end, 'person')) end = pastCourtesies(scan, scan.after('person', end));
@@ -63,6 +65,7 @@ export function requestForPerson(
 /** The text without its clauses that say what the user does not want. */
 export function withoutNegatedRequests(text: string, lexicon: Lexicon): string {
   const scan = scanOf(text, lexicon);
+  if (!scan.has('negatedOrder') && !scan.has('negatedRequest')) return text;
   let [kept, position] = ['', 0];
   for (let at = 0; at < scan.tokens.length; at++) {
     if (!scan.starts(at, 'negatedRequest', 'negatedOrder')) continue;
@@ -86,9 +89,10 @@ export function namedCancel(
   lexicon: Lexicon,
 ): { verb: string; object: string; nouns: string[] } | undefined {
   const scan = scanOf(text, lexicon);
+  if (scan.tokens.length > MAX_CANCEL_TOKENS) return undefined;
   const first = pastCourtesies(scan, 0);
   const verb = [0, ...scan.ends('commandLead', first)].findLast((at) => scan.starts(at, 'cancel'));
-  if (verb === undefined || scan.tokens.length > MAX_CANCEL_TOKENS) return undefined;
+  if (verb === undefined) return undefined;
   const next = scan.after('cancel', verb);
   const rest = scan.tokens.map((_, at) => at).slice(next);
   if (rest.some((at) => scan.starts(at, 'not', 'condition', 'contrast', 'and', 'or'))) return undefined;
@@ -101,8 +105,6 @@ export function namedCancel(
     nouns: nouns.map((at) => scan.key(at)),
   };
 }
-
-const MAX_CANCEL_TOKENS = 16;
 
 /** The greeting with which the text begins. */
 export function leadingGreeting(text: string, lexicon: Lexicon): string | undefined {

@@ -4,7 +4,7 @@ import type { Slot } from '../form/slot.ts';
 import { Chart } from '../grammar/chart.ts';
 import type { Found } from '../grammar/phrases.ts';
 import type { Terminal } from '../grammar/rules.ts';
-import { isWordOf, type Lexicon } from '../lexicon.ts';
+import type { Lexicon } from '../lexicon.ts';
 import type { PhraseList, ValueList } from '../locale.ts';
 import type { Situation } from '../reading.ts';
 import { tokenize, type Token } from '../tokens.ts';
@@ -24,6 +24,15 @@ const VALUE_TERMINALS: Partial<Record<Terminal, (mark: Mark) => unknown>> = {
   HELD: ({ isHeld }) => isHeld,
 };
 
+let latest: { text: string; lexicon: Lexicon; tokens: Token[]; roles: Uint8Array[] } | undefined;
+
+/** A turn looks at its message several times in a row: for a person, for a flow, and for an answer. */
+function tokensOf(text: string, lexicon: Lexicon): { tokens: Token[]; roles: Uint8Array[] } {
+  if (latest?.text === text && latest.lexicon === lexicon) return latest;
+  const tokens = tokenize(text, MAX_TOKENS, lexicon.wordForms.expand);
+  return (latest = { text, lexicon, tokens, roles: tokens.map(({ key }) => lexicon.rolesOf(key)) });
+}
+
 /** One message, with all that is needed to read it. Places in it are indexes of tokens. */
 export class Scan {
   readonly tokens: Token[];
@@ -41,10 +50,11 @@ export class Scan {
     readonly situation: Situation,
     readonly lexicon: Lexicon,
   ) {
-    this.tokens = tokenize(text, MAX_TOKENS, lexicon.wordForms.expand);
+    const { tokens, roles } = tokensOf(text, lexicon);
+    this.tokens = tokens;
     this.question = new OpenQuestion(situation, lexicon);
     this.asked = situation.asked.flatMap((name) => form?.slot(name) ?? []);
-    this.chart = new Chart(this.tokens, (name, at) => this.terminal(name, at));
+    this.chart = new Chart(tokens, roles, (name, at) => this.terminal(name, at));
   }
 
   /** What was matched before the values were known may have taken one for an ordinary word. */
@@ -67,6 +77,13 @@ export class Scan {
       : undefined;
   }
 
+  /** Whether a phrase of the list starts anywhere in the message. */
+  has(list: PhraseList): boolean {
+    const rule = this.lexicon.rules[list];
+    for (let at = 0; at < this.tokens.length; at++) if (this.chart.ends(rule, at).length > 0) return true;
+    return false;
+  }
+
   /** Where the phrases of the list that start at `at` end. */
   ends(list: PhraseList, at: number): readonly number[] {
     return this.chart.ends(this.lexicon.rules[list], at);
@@ -81,23 +98,26 @@ export class Scan {
 
   /** Where the longest phrase of the list that ends at `next` starts, or -1. It starts within no value. */
   before(list: PhraseList, next: number): number {
+    if (!this.chart.mayEnd(this.lexicon.rules[list], next)) return -1;
     for (let at = Math.max(0, next - REACH); at < next; at++)
       if (!this.markAt[at] && this.ends(list, at).includes(next)) return at;
     return -1;
   }
 
   starts(at: number, ...lists: PhraseList[]): boolean {
-    return lists.some((list) => this.after(list, at) > 0);
+    for (const list of lists) if (this.after(list, at) > 0) return true;
+    return false;
   }
 
   follows(next: number, ...lists: PhraseList[]): boolean {
-    return lists.some((list) => this.before(list, next) >= 0);
+    for (const list of lists) if (this.before(list, next) >= 0) return true;
+    return false;
   }
 
   /** Whether the token is by itself a phrase of one of the lists. */
   is(at: number, ...lists: PhraseList[]): boolean {
-    const key = this.tokens[at]?.key;
-    return lists.some((list) => isWordOf(this.lexicon, list, key));
+    for (const list of lists) if (this.chart.is(this.lexicon.rules[list], at)) return true;
+    return false;
   }
 
   meaning(list: ValueList, at: number): Found<string> | undefined {
@@ -130,27 +150,7 @@ export class Scan {
 
   /** Whether the token is a word with a meaning of its own: no word of grammar, and none that refuses or bounds. */
   isContent(at: number): boolean {
-    return (
-      this.tokens[at]?.kind === 'word' &&
-      !(
-        this.lexicon.vocabulary.has(this.key(at)) &&
-        this.is(
-          at,
-          'functionWord',
-          'vague',
-          'exception',
-          'offset',
-          'bound',
-          'hesitation',
-          'polite',
-          'thanks',
-          'yes',
-          'no',
-          'wrong',
-          'objection',
-        )
-      )
-    );
+    return this.tokens[at]?.kind === 'word' && !this.is(at, 'noContent');
   }
 
   isTopic(at: number): boolean {
@@ -186,7 +186,10 @@ export class Scan {
     if (name === 'LABEL') return this.label(at)?.next ?? 0;
     if (name === 'PAUSE') return this.isPause(at) ? at + 1 : 0;
     if (name === 'PROPOSED') return this.isContent(at) && this.question.proposes(this.key(at)) ? at + 1 : 0;
-    const found = name === 'TOPIC' ? this.isTopic(at) : this.isContent(at) && !isDuration(this.meaning('units', at)?.entry);
+    const found =
+      name === 'TOPIC'
+        ? this.isTopic(at)
+        : this.isContent(at) && !isDuration(this.meaning('units', at)?.entry);
     return found ? at + 1 : 0;
   }
 

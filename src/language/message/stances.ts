@@ -62,13 +62,27 @@ function isFragment(scan: Scan, { mark: { from, next, value }, fits }: Mention):
   const { familiarity, isInflected } = scan.lexicon.wordForms;
   if (value?.kind === 'email') {
     const at = scan.key(from - 1) === '.' ? from - 2 : from - 1;
-    return !scan.markAt[at] && !scan.label(at) && (scan.key(at).length === 1 ? at < from - 1 : scan.isNew(at) && !familiarity(scan.key(at)));
+    return (
+      !scan.markAt[at] &&
+      !scan.label(at) &&
+      (scan.key(at).length === 1 ? at < from - 1 : scan.isNew(at) && !familiarity(scan.key(at)))
+    );
   }
   const slots = [...fits.keys()];
   const listed = !value && slots.some(({ name }) => scan.situation.lists?.[name]);
-  const measured = value?.kind === 'quantity' && !value.unit && slots.length > 0 && slots.every(({ unit }) => unit && unit !== 'person' && unit !== 'child');
+  const measured =
+    value?.kind === 'quantity' &&
+    !value.unit &&
+    slots.length > 0 &&
+    slots.every(({ unit }) => unit && unit !== 'person' && unit !== 'child');
   const closes = scan.isBreak(next + 1) || scan.starts(next + 1, 'polite', 'preposition');
-  return (listed || (measured && closes)) && scan.isNew(next) && !scan.markAt[next] && !scan.label(next) && !isInflected(scan.key(next));
+  return (
+    (listed || (measured && closes)) &&
+    scan.isNew(next) &&
+    !scan.markAt[next] &&
+    !scan.label(next) &&
+    !isInflected(scan.key(next))
+  );
 }
 
 function ownStance(scan: Scan, mention: Mention, all: Mention[]): Mention['stance'] {
@@ -76,10 +90,7 @@ function ownStance(scan: Scan, mention: Mention, all: Mention[]): Mention['stanc
   if (isOffset(scan, mention) || isFragment(scan, mention)) return 'refused';
   const denied =
     scan.follows(lead, 'rejecting') ||
-    (small.has('without') &&
-      !mark.named &&
-      !mark.value &&
-      (lead === mark.from - 1 || !scan.is(lead, 'no')));
+    (small.has('without') && !mark.named && !mark.value && (lead === mark.from - 1 || !scan.is(lead, 'no')));
   if (denied && mention.parsed) return 'negated';
   if (denied || isRuledOut(scan, mention, all)) {
     const [[slot, own] = []] = fits;
@@ -92,7 +103,8 @@ function ownStance(scan: Scan, mention: Mention, all: Mention[]): Mention['stanc
   const bound = [mark.from, lead, lead + 1]
     .map((next) => (next <= mark.from ? scan.before('bound', next) : -1))
     .find((from) => from >= 0);
-  if (bound === undefined || mark.isText || mark.value?.kind === 'email' || mention.directed) return undefined;
+  if (bound === undefined || mark.isText || mark.value?.kind === 'email' || mention.directed)
+    return undefined;
   // "Over 3 years" is most likely the time that an amount is spread over, and surely so after that amount.
   if (!scan.is(bound, 'spread') || mark.value?.kind !== 'quantity' || !isDuration(mark.value.unit)) {
     mention.text = scan.typed(bound, mark.next);

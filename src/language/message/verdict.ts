@@ -76,13 +76,17 @@ function hasNewWord(scan: Scan, { from, next }: Phrase): boolean {
 function runsIntoValue(phrases: Phrase[]): boolean {
   return phrases.some(
     ({ kind }, at) =>
-      kind === 'statement' && ['praise', 'verdict', 'slotName'].includes(phrases[at - 1]?.kind ?? ''));
+      kind === 'statement' && ['praise', 'verdict', 'slotName'].includes(phrases[at - 1]?.kind ?? ''),
+  );
 }
 
 /** "But" sets a value against something. Only after a yes, a no or another value is it clear against what. */
 function contrastsWithNothing(phrases: Phrase[]): boolean {
   const at = phrases.findIndex(({ kind }) => kind === 'contrast');
-  return at >= 0 && !hasKind(phrases.slice(0, at), ...APPROVING, 'no', 'refusal', 'correctionCue', 'thanks', 'statement');
+  return (
+    at >= 0 &&
+    !hasKind(phrases.slice(0, at), ...APPROVING, 'no', 'refusal', 'correctionCue', 'thanks', 'statement')
+  );
 }
 
 /** The answer to the one yes-or-no slot that was asked for. */
@@ -161,7 +165,9 @@ export function verdictOn(scan: Scan, marks: Mark[], parsed: Phrase[]): Reading 
   const left = phrases.filter((phrase) => phrase.kind === 'unread' && !(opening && isRequest(scan, phrase)));
   // Among words that were not read, a bare number that nobody asked for may be about anything.
   const idle = ({ mark, labelled, parsed, small, fits }: Mention): boolean =>
-    left.length > 0 && (!parsed || scan.isNew(mark.from - 1)) && !labelled &&
+    left.length > 0 &&
+    (!parsed || scan.isNew(mark.from - 1)) &&
+    !labelled &&
     !mark.evident &&
     !mark.isText &&
     !small.has('for') &&

@@ -72,7 +72,10 @@ function spacedEnd(scan: Scan, from: number): number {
   const next = codeEnd(scan, from);
   const { kind, text = '' } = scan.tokens[next] ?? {};
   const alone = scan.asked.length === 1 && scan.asked[0]!.kind === 'id';
-  const group = kind === 'digits' ? !scan.meaning('units', next + 1) && !scan.meaning('multipliers', next + 1) : /^\p{Lu}{1,2}$/u.test(text) && scan.isBreak(next + 1) && !scan.is(next, 'acknowledgement');
+  const group =
+    kind === 'digits'
+      ? !scan.meaning('units', next + 1) && !scan.meaning('multipliers', next + 1)
+      : /^\p{Lu}{1,2}$/u.test(text) && scan.isBreak(next + 1) && !scan.is(next, 'acknowledgement');
   return alone && group ? spacedEnd(scan, next) : next;
 }
 
@@ -135,7 +138,8 @@ export function scanValue(scan: Scan, at: number): Found<Value> | undefined {
   const readable = found && garbledIfEmpty(found).entry.kind !== 'garbled';
   // A fragment of something longer is never a value.
   const cut = found && touches(tokens, found.next) && isSolid(tokens[found.next]);
-  const grouped = kind === 'digits' && found?.entry.kind === 'quantity' && found.entry.digits ? spacedEnd(scan, at) : 0;
+  const grouped =
+    kind === 'digits' && found?.entry.kind === 'quantity' && found.entry.digits ? spacedEnd(scan, at) : 0;
   if (found && grouped > found.next) return { entry: { kind: 'code', loose: true }, next: grouped };
   if (readable && !cut) return found;
   if (kind !== 'digits') return found && { entry: { kind: 'garbled' }, next: codeEnd(scan, found.next - 1) };
