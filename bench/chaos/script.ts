@@ -50,7 +50,7 @@ export async function pursue(user: User, random: Random, wish: Wish): Promise<st
   if (random.chance(0.25)) await ask(edit());
   if (random.chance(0.15)) await ask(edit(), yes());
   if (random.chance(0.04)) {
-    if (!/cancelled/.test(await user.say('cancel'))) throw new Error('It was not cancelled.');
+    if (!NOT_MADE.test(await user.say('cancel'))) throw new Error('It was not cancelled.');
     return undefined;
   }
 

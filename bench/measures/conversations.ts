@@ -23,6 +23,8 @@ export async function* conversations({ urls, model, bank }: Rig): AsyncGenerator
           if (name === 'turnkeep')
             assert.equal(modelCalls > 0, form === 'free' && line.act !== 'greet', line.text);
         }
+        // A model's word confirms no write in Turnkeep, which asks for a plain yes.
+        if (name === 'turnkeep' && form === 'free') await user.say('yes');
       });
       const { applicationId, ...submitted } = bank.applications.pop()!;
       assert.deepEqual(submitted, lines.at(-1)!.loan);

@@ -21,7 +21,7 @@ export function reprompt(turn: Turn): void {
   if (run.misses >= 2 && run.check) dropGuesses(run);
   const nearly = confirming && acts.includes('nearYes');
   const opening =
-    confirming && acts.includes('conditional') ? 'conditional' : nearly ? 'notDone' : 'notUnderstood';
+    confirming && acts.includes('conditional') ? 'conditional' : nearly ? 'nearYes' : 'notUnderstood';
   const sentences = [
     turn.say(
       why === 'VALUE_REFUSED' && run.awaiting === 'slots' && acts.includes('negate') ? 'negated' : opening,

@@ -297,3 +297,13 @@ describe('the graph', () => {
     expect(mermaidOf(await configOf('seeds/block-card'))).toMatch(/"yes, block"[^]*"no"[^]*"yes, replace"/);
   });
 });
+
+it('loads a pack with a retired word list, and names its successor', async () => {
+  const findings = await checkPacks(
+    [writePack({ 'pack.yaml': 'turnkeep: {words: {extend: {deferral: [morgen]}}}' })],
+    async () => joinCode([]),
+  );
+  expect(findings).toMatchObject([
+    { severity: 'warning', code: 'RETIRED_WORD_LIST', message: expect.stringContaining('hesitation') },
+  ]);
+});

@@ -90,3 +90,17 @@ it("counts a webhook's reply, an unprompted one too, from its delivery", async (
   expect(await stampOf(chat, { sentAt: await now() })).toBe(2);
   expect(await stampOf(chat, { sentAt: beforeDelivery })).toBe(0);
 });
+
+it("takes a check's yes, sent twice, for no confirmation, unless it says what it answers", async () => {
+  const chat = stack.conversation();
+  const before = stack.bank.applications.length;
+  await chat.say('I need a loan');
+  await chat.say('customer 1234, 50000');
+  expect((await chat.say('over 4 years')).expects).toEqual({ kind: 'check' });
+  await chat.say('yes');
+  const again = await chat.say('yes', { messageId: 'again' });
+  expect(again.state).toBe('CONFIRMATION');
+  expect(await chat.say('yes', { messageId: 'again' })).toEqual(again);
+  expect(stack.bank.applications).toHaveLength(before);
+  expect((await chat.say('yes', { inReplyTo: again.turn })).state).toBe('COMPLETED');
+});

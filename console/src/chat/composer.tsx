@@ -18,7 +18,8 @@ const WAITS = { approval: 'Waiting for an approval in the inbox.', operator: 'Ha
 
 function offersIn(reply: Props['reply']): Draft[] {
   if (reply?.waitingFor) return [];
-  if (reply?.expects?.kind === 'confirmation') return [{ message: 'Yes' }, { message: 'No' }];
+  if (reply?.expects?.kind === 'confirmation' || reply?.expects?.kind === 'check')
+    return [{ message: 'Yes' }, { message: 'No' }];
   const choices = (reply?.choices ?? []) as { id: string; label: string }[];
   const offers = choices.map(({ id, label }) => ({ message: label, choiceId: id }));
   return reply?.expects?.more ? [...offers, { message: 'More' }] : offers;

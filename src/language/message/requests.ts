@@ -51,7 +51,8 @@ export function requestForPerson(
   for (const at of scan.tokens.keys()) {
     const [start] = clauseAround(scan, at);
     const next =
-      scan.after('personRequest', at) || (pastCourtesies(scan, start) === at && scan.after('reaching', at));
+      scan.after('personRequest', at) ||
+      ((pastCourtesies(scan, start) === at || scan.isPause(at - 1)) && scan.after('reaching', at));
     // "I need an agent code" asks for a code.
     const qualifies = next && scan.isContent(next) && pastCourtesies(scan, next) === next;
     const denied = scan.tokens

@@ -30,7 +30,8 @@ let latest: { text: string; lexicon: Lexicon; tokens: Token[]; roles: Uint8Array
 function tokensOf(text: string, lexicon: Lexicon): { tokens: Token[]; roles: Uint8Array[] } {
   if (latest?.text === text && latest.lexicon === lexicon) return latest;
   const tokens = tokenize(text, MAX_TOKENS, lexicon.wordForms.expand);
-  return (latest = { text, lexicon, tokens, roles: tokens.map(({ key }) => lexicon.rolesOf(key)) });
+  latest = { text, lexicon, tokens, roles: tokens.map(({ key }) => lexicon.rolesOf(key)) };
+  return latest;
 }
 
 /** One message, with all that is needed to read it. Places in it are indexes of tokens. */
