@@ -57,7 +57,7 @@ export interface FlowRun extends Scoped {
   askedIn?: number;
   /** The slots that were filled last, which "I meant" corrects. */
   answered?: string[];
-  /** Likely values, which the user has yet to say are right. Only `checks.ts` reads them. */
+  /** Likely values, which the user has yet to say are right. No step, rule or template sees them. */
   guesses?: JsonObject;
   /** Set while the open question is a check: of the guesses, or of a guessed act. */
   check?: { shownTurn: number; act?: 'cancel' };

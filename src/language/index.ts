@@ -16,8 +16,7 @@ export {
   requestForPerson,
   withoutNegatedRequests,
 } from './message/requests.ts';
-export { blankReading } from './message/verdict.ts';
-export type { Act, Doubt, Reading, Situation } from './reading.ts';
+export { blankReading, type Act, type Doubt, type Reading, type Situation } from './reading.ts';
 export { showValue } from './show.ts';
 export { nameWords } from './tokens.ts';
 export { wallClock } from './values/calendar.ts';

@@ -112,3 +112,19 @@ export interface Reading {
   /** The words that are part of no known phrase, as typed, or ''. */
   unread: string;
 }
+
+export function blankReading(certainty: Reading['certainty']): Reading {
+  return {
+    certainty,
+    acts: [],
+    values: {},
+    doubts: [],
+    guesses: {},
+    refused: [],
+    spans: [],
+    bare: false,
+    unfamiliar: false,
+    aside: '',
+    unread: '',
+  };
+}

@@ -153,3 +153,44 @@ describe('an opening message', () => {
     expect(reader(form, { opening: true })(text).values).toEqual({});
   });
 });
+
+describe('a value that may be cut short, or be another slot’s', () => {
+  const date = { type: 'string', format: 'date' };
+  const form = formOf({
+    film: {},
+    origin: {},
+    destination: {},
+    departureDate: date,
+    returnDate: date,
+    time: { type: 'string', format: 'time' },
+    seats: { type: 'integer' },
+  });
+  const read = (slot, text) => asking(form, [slot])(text);
+
+  it.each([
+    ['film', 'I want to see Mamma Mia! Live'],
+    ['film', 'Something with Tom Hanks'],
+    ['origin', 'I want to visit York'],
+    ['destination', 'I am in Leeds'],
+    ['destination', 'Departing Leeds'],
+    ['departureDate', 'be back by the 9th'],
+    ['time', 'morning 12:30'],
+    ['seats', '3 others'],
+  ])('is not stored as the %s from %j', (slot, text) => expect(read(slot, text).values).toEqual({}));
+
+  it.each([
+    ['Alien: Covenant', 'Alien: Covenant'],
+    ["Let's watch Love, Simon", 'Love, Simon'],
+  ])('is offered whole from %j', (text, film) =>
+    expect(asking(formOf({ film: {} }), ['film'])(text).guesses).toEqual({ film }),
+  );
+
+  it.each([
+    ['destination', "I'd like York", 'York'],
+    ['origin', 'from Leeds', 'Leeds'],
+    ['departureDate', "I'd like the 9th", '2027-01-09'],
+    ['time', '12:30 am', '00:30'],
+  ])('is still sure as the %s from %j', (slot, text, value) =>
+    expect(decided(read(slot, text))).toEqual({ [slot]: value }),
+  );
+});

@@ -111,7 +111,7 @@ export const STATEMENTS = {
   /** Before a day of the week, these name a day of the year. */
   holiday: `easter, palm, good, black, cyber, ash, shrove, holy, whit, mothering, holiday`,
   /** Directly after one, these do. */
-  offsetAfter: `more, less, fewer, extra, later, earlier, after|before next|last|that|<NOUN>, plus, minus, week, off, each, apiece`,
+  offsetAfter: `more, less, fewer, extra, additional, other, others, later, earlier, after|before next|last|that|<NOUN>, plus, minus, week, off, each, apiece`,
   bound: `more|less|fewer|later|earlier than, no more|less|later|earlier than, over, under, above, below, at least|most, up to, upto, between,
     before, after, within, max, min, maximum, minimum, <, >`,
   /** These have a word of refusal, and refuse nothing. */

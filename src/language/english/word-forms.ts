@@ -79,3 +79,8 @@ export function isInflected(key: string): boolean {
 export function isNoise(key: string): boolean {
   return /^[b-df-hj-np-tv-xz]{4,}$|(.)\1\1|asdf|qwer|zxc|hjkl|sdfg/.test(key);
 }
+
+/** Whether the word has the regular ending of a verb's past. */
+export function isPast(key: string): boolean {
+  return key.endsWith('ed');
+}

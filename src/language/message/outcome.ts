@@ -19,6 +19,8 @@ export interface Outcome {
   loose: boolean;
 }
 
+const MAX_WORDS_IN_GAP = 2;
+
 /** "From the 4th to the 10th of June" and "10 March to 12 March 2031": one date of a stay completes the other. */
 function completePeriod(scan: Scan, { given }: Placement): void {
   const [first, last] = scan.form?.period ?? [];
@@ -55,8 +57,17 @@ function completePeriod(scan: Scan, { given }: Placement): void {
     ]);
 }
 
+/** Whether the runs may be one name, with a mark or a small word inside it: "Alien: Covenant". */
+function mayBeOneName(scan: Scan, mentions: Mention[]): boolean {
+  return mentions.every(({ mark }, at) => {
+    const gap = mentions[at - 1]?.mark.next ?? mark.from;
+    const listed = scan.is(gap, 'and', 'or', 'contrast') || scan.is(mark.from - 1, 'and', 'or');
+    return mark.isText && (at === 0 || (mark.from - gap <= MAX_WORDS_IN_GAP && !listed));
+  });
+}
+
 /** What several mentions of one slot come to together. */
-function combined(slot: Slot, mentions: Mention[], scan: Scan): Fit {
+function combined(slot: Slot, mentions: Mention[], scan: Scan, text: string): Fit {
   const fits = mentions.map((mention) => mention.fits.get(slot)!);
   const loose = fits.some((own) => own.loose);
   if (fits.every((own) => own.kind === 'picks')) {
@@ -65,6 +76,7 @@ function combined(slot: Slot, mentions: Mention[], scan: Scan): Fit {
     const listed = mentions.some(({ lead }) => scan.is(lead - 1, 'and')) && ids.length === 0;
     return { kind: 'picks', ids: listed ? [...new Set(fits.flatMap((own) => own.ids))] : ids, loose };
   }
+  if (slot.kind === 'text' && mayBeOneName(scan, mentions)) return among(slot, [text], true);
   const readings = fits
     .flatMap(readingsOf)
     .filter((one, at, all) => all.findIndex((other) => sameJson(one, other)) === at);
@@ -113,7 +125,7 @@ export function outcomeOf(scan: Scan, placement: Placement, whole: boolean): Out
     // A request is read again once the list is there, unless it plainly names a choice.
     if (scan.situation.opening && scan.situation.lists?.[slot.name] === null && mark.isText && !mark.evident)
       continue;
-    const own = mentions.length === 1 ? mentions[0]!.fits.get(slot)! : combined(slot, mentions, scan);
+    const own = mentions.length === 1 ? mentions[0]!.fits.get(slot)! : combined(slot, mentions, scan, text);
     const named = labelled && mentions[0]!.fits.size === 1;
     const name =
       mark.isText && own.kind === 'value'

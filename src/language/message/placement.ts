@@ -154,6 +154,23 @@ class Placer implements Placement {
   }
 }
 
+/**
+ * "I want to visit York" may answer "From where?" or "Where to?". While both ends of a journey are open, a value is sure
+ * of its end only by a label, by "from" or "to", or by standing in no sentence of its own.
+ */
+function mayBeOtherEnd(scan: Scan, slot: Slot, mention: Mention, isOpen: (slot: Slot) => boolean): boolean {
+  const { directed, labelled, small, fits } = mention;
+  if (!slot.role || directed || small.has(slot.role) || (labelled && fits.size === 1)) return false;
+  const isOtherEnd = (other: Slot): boolean =>
+    other.role !== undefined && other.role !== slot.role && other.kind === slot.kind && isOpen(other);
+  if (!scan.form!.slots.some(isOtherEnd)) return false;
+  if (scan.follows(mention.lead, 'wanting') && !scan.follows(mention.lead, 'selfFrame')) return false;
+  if (mention.mark.isText && scan.follows(mention.lead, 'selfFrame')) return true;
+  for (let at = mention.lead - 1; at >= 0 && !scan.isBreak(at) && !scan.markAt[at]; at--)
+    if (scan.isContent(at) && !scan.label(at) && !scan.isTopic(at)) return true;
+  return false;
+}
+
 /** `focus` holds the slots that the message names without a value; `editing` says that it asks for a change. */
 export function place(scan: Scan, mentions: Mention[], focus: Slot[], editing: boolean): Placement {
   const { asked } = scan;
@@ -187,5 +204,8 @@ export function place(scan: Scan, mentions: Mention[], focus: Slot[], editing: b
       else placer.offer(mention);
     }
   }
+  const isOpen = (slot: Slot): boolean => placer.isOpen(slot) && placer.isEmpty(slot);
+  for (const [slot, given] of placer.given)
+    for (const mention of given) mention.loose ||= mayBeOtherEnd(scan, slot, mention, isOpen);
   return placer;
 }

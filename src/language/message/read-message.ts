@@ -1,10 +1,10 @@
 import type { Form } from '../form/form.ts';
 import type { Lexicon } from '../lexicon.ts';
-import type { Reading, Situation } from '../reading.ts';
+import { blankReading, type Reading, type Situation } from '../reading.ts';
 import { findMarks } from './marks.ts';
 import { parse } from './parse.ts';
 import { MAX_TOKENS, Scan } from './scan.ts';
-import { blankReading, verdictOn } from './verdict.ts';
+import { verdictOn } from './verdict.ts';
 import { asWholeAnswer } from './whole-answers.ts';
 
 /** A message with more values than this answers no form. The limit also keeps the parse short. */

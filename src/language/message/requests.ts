@@ -74,7 +74,10 @@ export function withoutNegatedRequests(text: string, lexicon: Lexicon): string {
     const order = pastCourtesies(scan, start) >= at && scan.after('negatedOrder', at);
     if (
       !scan.starts(at, 'negatedRequest') &&
-      (!order || scan.is(order, 'ownState') || scan.starts(at, 'cancel') || /ed$/.test(scan.key(order)))
+      (!order ||
+        scan.is(order, 'ownState') ||
+        scan.starts(at, 'cancel') ||
+        scan.lexicon.wordForms.isPast(scan.key(order)))
     )
       continue;
     kept += text.slice(position, scan.tokens[at]!.start);

@@ -1,6 +1,6 @@
 /** Weighs the parts of a message into one of the three answers: sure, guessing or lost. */
 import { isObject, type Json, type JsonObject } from '../../data/json.ts';
-import type { Act, Doubt, Reading, Reason } from '../reading.ts';
+import { blankReading, type Act, type Doubt, type Reading, type Reason } from '../reading.ts';
 import { actsOf, asksForChange, hasKind, slotsNamed } from './acts.ts';
 import { APPROVING } from './agreement.ts';
 import { readingsOf, type Mark } from './marks.ts';
@@ -25,22 +25,6 @@ const BESIDE_A_NAME: PhraseKind[] = [
   'pause',
   'stop',
 ];
-
-export function blankReading(certainty: Reading['certainty']): Reading {
-  return {
-    certainty,
-    acts: [],
-    values: {},
-    doubts: [],
-    guesses: {},
-    refused: [],
-    spans: [],
-    bare: false,
-    unfamiliar: false,
-    aside: '',
-    unread: '',
-  };
-}
 
 /** The text of the stretches, with neighbours kept together as they were typed. */
 function textOf(scan: Scan, stretches: { from: number; next: number }[]): string {

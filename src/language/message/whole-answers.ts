@@ -1,13 +1,12 @@
 /** Where one slot alone was asked for, the message as a whole may be its value. */
 import type { Slot } from '../form/slot.ts';
-import type { Reading } from '../reading.ts';
+import { blankReading, type Reading } from '../reading.ts';
 import { isCapital, isPerson, isPlace } from '../text/runs.ts';
 import { among } from '../values/fit.ts';
 import { hasKind } from './acts.ts';
 import { repeatsHeld } from './marks.ts';
 import { COMMANDS, type Phrase } from './parse.ts';
 import type { Scan } from './scan.ts';
-import { blankReading } from './verdict.ts';
 
 /** A longer answer is no name, place or title. */
 const MAX_ANSWER_TOKENS = 10;

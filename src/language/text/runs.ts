@@ -35,7 +35,7 @@ export function isCapital(scan: Scan, at: number): boolean {
   return /\p{Ll}/u.test(scan.text) || token.key.length < 4;
 }
 
-const opensClause = (scan: Scan, at: number): boolean => at === 0 || scan.isBreak(at - 1);
+export const opensClause = (scan: Scan, at: number): boolean => at === 0 || scan.isBreak(at - 1);
 
 function startsMoment(scan: Scan, at: number): boolean {
   return (

@@ -3,7 +3,7 @@ import type { Slot } from '../form/slot.ts';
 import type { Scan } from '../message/scan.ts';
 import { addressAt } from './addresses.ts';
 import { likenessToName } from './people.ts';
-import { isCapital, isPerson, isPlace, runAt, shapeAt, type Run, type RunKind } from './runs.ts';
+import { isCapital, isPerson, isPlace, opensClause, runAt, shapeAt, type Run, type RunKind } from './runs.ts';
 import { isTextual, Setting } from './setting.ts';
 
 /** How strongly a run is tied to a slot. Below `FRAMED`, it is sure only of a slot that was asked for. */
@@ -108,16 +108,37 @@ function strengthOf(candidate: Candidate): number {
   );
 }
 
+/** Whether the name may be longer than the run: "the Hotel Regina" before it, "Mamma Mia! Live" after it. */
+function mayBeCutShort(scan: Scan, { from, next }: Run): boolean {
+  const capitalBefore = from > 1 && isCapital(scan, from - 1) && !scan.isBreak(from - 2);
+  const capitalAfterMark = scan.key(next) === '!' && isCapital(scan, next + 1) && scan.isContent(next + 1);
+  return (capitalBefore && !scan.markAt[from - 1]) || capitalAfterMark;
+}
+
+/** In "Departing Leeds" the first capital may only be the sentence's. */
+function mayOpenWithVerb(scan: Scan, { from, next }: Run): boolean {
+  const { familiarity, isInflected } = scan.lexicon.wordForms;
+  const key = scan.key(from);
+  return opensClause(scan, from) && next > from + 1 && isInflected(key) && familiarity(key) !== undefined;
+}
+
+/** "Something with Tom Hanks" and "Adele's Hello" hold a name that is not the thing's own. */
+function mayOnlyDescribe(scan: Scan, { from, next }: Run, setting: Setting): boolean {
+  const { withoutPossessive } = scan.lexicon.wordForms;
+  const owned = scan.tokens.slice(from, next - 1).some(({ text }) => withoutPossessive(text) !== text);
+  if (owned && scan.form!.slots.some(({ textKind }) => textKind === 'maker')) return true;
+  return setting.follows('with') && !setting.follows('wanting', 'plainVerb');
+}
+
 /** Whether the run is at best a guess at the slot's value. */
 function isLoose({ scan, kind, run, setting, asked, marked }: Candidate, strength: number): boolean {
-  // A label may be part of the name that it touches: "New York city", "the Hotel Regina".
-  const trails = isPlace(kind) && setting.labels.length > 0 && scan.label(run.next) !== undefined;
-  if (strength >= LABELLED)
-    return trails || (isCapital(scan, run.from - 1) && run.from > 1 && !scan.isBreak(run.from - 2));
+  if (mayBeCutShort(scan, run) || mayOpenWithVerb(scan, run)) return true;
+  // A label may be part of the name that it touches, as in "New York city".
+  if (strength >= LABELLED) return kind !== 'category' && setting.labels.length > 0 && !!scan.label(run.next);
   if (kind === 'option') return false;
   if (kind === 'address' || (strength < FRAMED && !asked)) return true;
   if (isPerson(kind)) return strength === POSSIBLE || likenessToName(scan, run) !== 'sure';
-  if (marked) return false;
+  if (marked) return !isPlace(kind) && mayOnlyDescribe(scan, run, setting);
   if (kind === 'category' || kind === 'other')
     return !setting.alone && !scan.isTopic(run.next) && !scan.isBreak(run.next);
   return !(

@@ -89,7 +89,9 @@ function scanFace(scan: Scan, from: number): Found<Clock> | undefined {
     : [];
   // Just before twelve, "in the morning" may describe the time meant and not the hour named.
   if (possible && hour === 12 && shift < 0 && !late) minutes[0] = 720 + shift;
-  return { entry: { kind: 'time', minutes, loose }, next };
+  // People also say "12:30 in the morning" of half past noon. "12:30 am" is plain.
+  const nearNoon = hour === 12 && shift >= 0 && half === 'am' && (!after || scan.key(next - 1).length > 2);
+  return { entry: { kind: 'time', minutes, loose: loose || nearNoon }, next };
 }
 
 export function scanTime(scan: Scan, from: number): Found<Clock> | undefined {
