@@ -50,6 +50,12 @@ describe('nothing is written', () => {
     );
   });
 
+  it('on a change to the value that is held, which shows the same question', async () => {
+    const { reply, writes } = await after('pay / Mum / 50 / change the amount to 50');
+    expect(reply.text).toMatch(/Send 50 USD to Mum\?$/);
+    expect(writes()).toEqual([]);
+  });
+
   it('on a yes after an edit that was not understood', async () => {
     const { reply, say, writes } = await after('pay / Mum / 50 / make it 6O');
     expect(reply.text).toMatch(/Nothing was changed\. What would you like to change: payee or amount\?$/);

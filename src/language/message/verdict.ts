@@ -177,6 +177,9 @@ export function verdictOn(scan: Scan, marks: Mark[], parsed: Phrase[]): Reading 
   );
   if (offers() && (awaiting === 'confirmation' || awaiting === 'change' || overwrites || unstated.size > 0))
     acts.add('edit');
+  // "Set the amount to 500", when it is 500, leaves nothing to change.
+  const restates = mentions.length > 0 && mentions.every(({ stance, small }) => !stance && small.has('to'));
+  if (restates && !offers() && !acts.has('negate') && !hasKind(phrases, 'changeRequest')) acts.delete('edit');
 
   const refused = mentions.filter(({ stance }) => stance === 'refused' || stance === 'negated');
   const unread = textOf(scan, [...left, ...placement.stray.map(({ mark }) => mark)]);
