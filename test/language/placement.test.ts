@@ -188,6 +188,7 @@ describe('a value that may be cut short, or be another slot’s', () => {
   it.each([
     ['destination', "I'd like York", 'York'],
     ['origin', 'from Leeds', 'Leeds'],
+    ['film', 'little women', 'little women'],
     ['departureDate', "I'd like the 9th", '2027-01-09'],
     ['time', '12:30 am', '00:30'],
   ])('is still sure as the %s from %j', (slot, text, value) =>

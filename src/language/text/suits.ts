@@ -141,11 +141,9 @@ function isLoose({ scan, kind, run, setting, asked, marked }: Candidate, strengt
   if (marked) return !isPlace(kind) && mayOnlyDescribe(scan, run, setting);
   if (kind === 'category' || kind === 'other')
     return !setting.alone && !scan.isTopic(run.next) && !scan.isBreak(run.next);
-  return !(
-    setting.alone &&
-    isCapital(scan, run.from) &&
-    !scan.lexicon.wordForms.isInflected(scan.key(run.from))
-  );
+  // A thing may be called by ordinary words, as "desk lamps" is. A place or a maker needs a capital.
+  const named = isCapital(scan, run.from) || (kind === 'title' && run.from === 0);
+  return !(setting.alone && named && !scan.lexicon.wordForms.isInflected(scan.key(run.from)));
 }
 
 function asAddress(scan: Scan, slot: Slot, at: number): Suit | undefined {
