@@ -31,6 +31,7 @@ flows:
       - call: challenge
         http: api POST /customers/{customerId}/challenges
         safety: idempotent
+        transient: true
       - collect: code
         ask: Enter the 6-digit code.
         pattern: ^[0-9]{6}$
@@ -41,6 +42,7 @@ flows:
         http: api POST /challenges/{id}/verify
         args: { id: challenge.id, code: code }
         safety: idempotent
+        transient: true
         reject: [{ if: '!verify.valid', say: Wrong code., clear: [code] }]
       - call: transfer
         description: Send the money

@@ -9,6 +9,7 @@ import { compileConfig } from './compile-config.ts';
 import { throwIfErrors, type Finding, type Origins } from './findings.ts';
 import { parseRows } from './parse-rows.ts';
 import { keyColumn, keyOf, NUMBERED_TABLES, TABLE_NAMES, TABLES, type ConfigRows } from './tables.ts';
+import { ROWS_FORMAT } from './upgrade-rows.ts';
 import { listVersions, NoSuchVersion, storedVersion } from './versions.ts';
 
 type Transaction = Database['db'];
@@ -100,10 +101,12 @@ function exclusively<T>({ db }: Database, work: (tx: Transaction) => Promise<T>)
 
 async function activate(tx: Transaction, rows: ConfigRows, hash: string, note: string): Promise<Published> {
   const [active] = await tx
-    .select({ version: ceConfigVersion.version, hash: ceConfigVersion.hash })
+    .select({ version: ceConfigVersion.version, hash: ceConfigVersion.hash, format: ceConfigVersion.format })
     .from(ceConfigActive)
     .innerJoin(ceConfigVersion, eq(ceConfigVersion.version, ceConfigActive.version));
-  if (active?.hash === hash) return { version: active.version, changed: false };
+  // The same rows may have meant something else in an earlier format.
+  if (active?.hash === hash && active.format === ROWS_FORMAT)
+    return { version: active.version, changed: false };
   const version = await storeVersion(tx, rows, hash, note);
   await tx
     .insert(ceConfigActive)
@@ -115,7 +118,9 @@ async function activate(tx: Transaction, rows: ConfigRows, hash: string, note: s
 async function storeVersion(tx: Transaction, rows: ConfigRows, hash: string, note: string): Promise<number> {
   const [latest] = await tx.select({ version: max(ceConfigVersion.version) }).from(ceConfigVersion);
   const version = (latest?.version ?? 0) + 1;
-  await tx.insert(ceConfigVersion).values({ version, hash, rows: rows as unknown as Json, note });
+  await tx
+    .insert(ceConfigVersion)
+    .values({ version, hash, rows: rows as unknown as Json, format: ROWS_FORMAT, note });
   return version;
 }
 

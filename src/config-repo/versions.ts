@@ -3,6 +3,7 @@ import { desc, eq, isNotNull, sql } from 'drizzle-orm';
 import { ceConfigActive, ceConfigVersion } from '../store/config-schema.ts';
 import type { Database } from '../store/database.ts';
 import type { ConfigRows } from './tables.ts';
+import { upgradeRows } from './upgrade-rows.ts';
 
 export interface VersionEntry {
   version: number;
@@ -13,7 +14,7 @@ export interface VersionEntry {
 
 export interface StoredVersion {
   version: number;
-  /** As stored. Edits that were kept and never published may not be valid. */
+  /** In today's format. Edits that were kept and never published may not be valid. */
   rows: ConfigRows;
 }
 
@@ -42,11 +43,11 @@ export async function storedVersion(
   wanted: number | 'active',
 ): Promise<StoredVersion> {
   const [stored] = await db
-    .select({ version: ceConfigVersion.version, rows: ceConfigVersion.rows })
+    .select({ version: ceConfigVersion.version, rows: ceConfigVersion.rows, format: ceConfigVersion.format })
     .from(ceConfigVersion)
     .leftJoin(ceConfigActive, activeOne)
     .where(wanted === 'active' ? isNotNull(ceConfigActive.version) : eq(ceConfigVersion.version, wanted));
-  if (stored) return stored as unknown as StoredVersion;
+  if (stored) return { version: stored.version, rows: upgradeRows(stored.rows as ConfigRows, stored.format) };
   throw new NoSuchVersion(
     wanted === 'active' ? 'Nothing has been published.' : `There is no configuration version ${wanted}.`,
   );

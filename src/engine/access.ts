@@ -39,7 +39,7 @@ export function turnAccess(turn: Turn): TurnAccess {
     audit: (stage, payload = {}) => void turn.audit(stage, storable(payload) as JsonObject),
     progress: (text) => showProgress(turn, storableText(text), { source: turn.step, determinant: 'CUSTOM' }),
     async task(name, args) {
-      const result = await callOnce(turn, taskCall(turn, name, `code:${name}`, args));
+      const result = await callOnce(turn, taskCall(turn, name, { step: `code:${name}` }, args));
       if (result.kind !== 'unconfirmed' && result.kind !== 'denied') return result;
       return { kind: 'failed', error: { code: result.kind.toUpperCase(), message: describeFault(result) } };
     },

@@ -4,6 +4,7 @@ import { APPROVAL_REQUIRED } from './guarded.ts';
 import type { CallFault } from './calls.ts';
 import { acceptedConfirmation, reopenConfirmation } from './confirmation.ts';
 import { withWhatStands } from './repairs.ts';
+import { finishedWrites } from './run/records.ts';
 import type { Call } from './state.ts';
 import { RESPOND_NOW, type StepOutcome } from './step.ts';
 import { TurnError } from './turn-error.ts';
@@ -72,6 +73,8 @@ export function answerFault(
     case 'unconfirmed':
       if (run.confirmations.at(-1)?.acceptedTurn)
         turn.notice(acceptedConfirmation(turn) ? 'expired' : 'askingAgain');
+      // The question is asked again for a later write, and must not sound as if nothing had been done.
+      if (finishedWrites(run).length > 0) turn.notices.unshift(withWhatStands(turn, ''));
       delete run.stalled;
       if (reopenConfirmation(turn)) return RESPOND_NOW;
       throw new TurnError(
@@ -83,7 +86,7 @@ export function answerFault(
 
 /** The effect boundary has already noted a write that the run keeps, with its key. */
 function stall({ run, pass, message, number }: Turn, { kind }: CallFault, call: Call | undefined): void {
-  const outcome = kind === 'unknown' || kind === 'blocked' ? kind : 'failed';
+  const outcome = kind === 'unknown' || kind === 'blocked' ? kind : kind === 'denied' ? 'held' : 'failed';
   const noted = run.stalled?.writeKey ? run.stalled : ({ call: call ?? run.stalled?.call, outcome } as const);
   run.stalled = {
     ...noted,

@@ -6,9 +6,10 @@ import { acceptedConfirmation, hasLapsed } from './confirmation.ts';
 import type { Outcome, RetryPolicy } from './effects.ts';
 import { canonicalJson, sameJson, type JsonObject } from '../data/json.ts';
 import { awaitedApprovals, holdForApproval } from './people/approvals.ts';
+import { findRecord, recordCall } from './run/records.ts';
 import { revealed } from './secrets.ts';
 import type { Settings } from './settings/settings.ts';
-import type { Call, Observation } from './state.ts';
+import type { Call } from './state.ts';
 import { withCallerParams } from './task-call.ts';
 import type { Turn } from './turn.ts';
 
@@ -40,16 +41,13 @@ export function policyOf(turn: Turn, { kind, name }: Pick<Call, 'kind' | 'name'>
   return task && { ...defaultBounds(turn.settings), ...task };
 }
 
-/** What this run has already learned from the call, if that still holds. A write is never made twice. */
-export function observed(turn: Turn, call: Call): Observation | undefined {
-  const acceptedTurn = acceptedConfirmation(turn)?.acceptedTurn;
-  return turn.run.observations.find((made) => {
-    if (made.name !== call.name || made.step !== call.step) return false;
-    if (made.write && policyOf(turn, call)?.needsConfirmation) return true;
-    return (
-      sameJson(made.args, call.args) && (made.write || [null, acceptedTurn].includes(made.acceptedTurn!))
-    );
-  });
+/** Whether the run has a result of this call that still holds. A write is never made twice. */
+export function isMade(turn: Turn, call: Call): boolean {
+  const made = findRecord(turn.run, call.step)?.made;
+  if (made?.name !== call.name) return false;
+  if (made.write && policyOf(turn, call)?.needsConfirmation) return true;
+  const current = made.write || [null, acceptedConfirmation(turn)?.acceptedTurn].includes(made.acceptedTurn);
+  return current && sameJson(made.args, call.args);
 }
 
 /** Makes the call, and keeps its result with the run or marks the run as stalled at it. */
@@ -58,14 +56,13 @@ export async function callAndObserve(turn: Turn, call: Call): Promise<CallResult
   const { result, writeKey } = await attempt(turn, call);
   if (result.kind === 'succeeded') {
     const acceptedTurn = acceptedConfirmation(turn)?.acceptedTurn ?? null;
-    const made = { ...call, result: result.result, write: writeKey !== undefined, acceptedTurn };
-    run.observations = [...run.observations.filter(({ step }) => step !== call.step), made];
+    recordCall(run, { ...call, result: result.result, write: writeKey !== undefined, acceptedTurn });
     if (run.stalled?.call?.step === call.step) delete run.stalled;
   } else if (result.kind !== 'unconfirmed' && !isUnknownElsewhere(turn, call)) {
     // A call that is held back is kept too, so that an approval sends that very one.
     run.stalled =
       result.kind === 'denied'
-        ? { call, outcome: 'failed', heldIn: run.stalled?.heldIn }
+        ? { call, outcome: 'held', heldIn: run.stalled?.heldIn }
         : { call, outcome: result.kind, writeKey };
   }
   return result;
@@ -82,8 +79,8 @@ export async function callOnce(turn: Turn, fresh: Call): Promise<CallResult> {
     if (result.kind === 'succeeded' && failed?.step === call.step) delete turn.run.stalled;
     return result;
   }
-  const made = observed(turn, call);
-  return made ? { kind: 'succeeded', result: made.result } : await callAndObserve(turn, call);
+  if (!isMade(turn, call)) return await callAndObserve(turn, call);
+  return { kind: 'succeeded', result: findRecord(turn.run, call.step)!.made!.result };
 }
 
 async function attempt(turn: Turn, call: Call): Promise<{ result: CallResult; writeKey?: string }> {
@@ -161,7 +158,7 @@ function groundsFor(turn: Turn, call: Call, { needsConfirmation }: CallPolicy): 
 
 function writeKey({ input, run }: Turn, grounds: JsonObject, { step, name }: Call): string {
   return createHash('sha256')
-    .update(canonicalJson([input.nonce, grounds, step, name, run.rounds?.[step] ?? 0]))
+    .update(canonicalJson([input.nonce, grounds, step, name, findRecord(run, step)?.round ?? 0]))
     .digest('hex')
     .slice(0, 32);
 }

@@ -3,6 +3,7 @@ import { mayBeDoubledYes } from './checks.ts';
 import type { PendingAction } from './config.ts';
 import { valueAt } from './expressions/scope.ts';
 import { copyJson, sameJson, type Json } from '../data/json.ts';
+import { callNamed } from './run/records.ts';
 import { ANY } from './scope-index.ts';
 import type { Confirmation, FlowRun } from './state.ts';
 import { names, type Template } from './templates/template.ts';
@@ -100,19 +101,16 @@ export function narrowConfirmation({ run, number }: Turn): void {
 
 /**
  * Whether a plan may go past the confirmation of this state, which then covers the writes that follow. It may if
- * the user accepted it, and either its values stand or a write has already been made under it.
+ * the user accepted it, and either its values stand or a write has `sealed` it.
  */
-export function passConfirmation(turn: Turn, state: string): boolean {
+export function passConfirmation(turn: Turn, state: string, sealed: boolean): boolean {
   const { run } = turn;
   const own = run.confirmations.find((confirmation) => confirmation.state === state);
   if (!own?.acceptedTurn) return false;
-  const spent = run.observations.some(
-    ({ write, transient, acceptedTurn }) => write && !transient && acceptedTurn === own.acceptedTurn,
-  );
   const since = Object.fromEntries(
     Object.entries(run.slots).filter(([name]) => !Object.hasOwn(own.slots, name)),
   );
-  if (!spent && !valuesStand(turn, { ...own, slots: { ...own.slots, ...since } })) {
+  if (!sealed && !valuesStand(turn, { ...own, slots: { ...own.slots, ...since } })) {
     Object.assign(own, { shownTurn: null, acceptedTurn: null });
     return false;
   }
@@ -174,7 +172,7 @@ function shownResults(turn: Turn, templates: Template[]): Confirmation['shown'] 
   const scope = templateScope(turn);
   return ([] as string[][])
     .concat(...templates.map(({ paths }) => paths))
-    .filter((path) => isContainerField(path) || turn.run.observations.some(({ as }) => as === path[0]))
+    .filter((path) => isContainerField(path) || callNamed(turn.run, path[0]!))
     .map((path) => ({ path, value: valueAt(scope, path) as Json }))
     .filter(({ value }) => value !== undefined);
 }

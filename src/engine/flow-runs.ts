@@ -94,18 +94,14 @@ export function changeIntent(turn: Turn, intent: string): void {
   }
 }
 
-export function finishedWrites(run: FlowRun): Call[] {
-  return run.observations.filter(({ write, transient }) => write && !transient);
-}
-
 /** Calls as a user would know them. */
 export function describeCalls({ config }: Turn, calls: Call[]): string[] {
-  const descriptions = calls.map(({ kind, name, step }) => {
+  const descriptions = calls.map(({ kind, name, origin }) => {
     const described =
       kind === 'tool'
         ? config.toolByCode.get(name.toLowerCase())
         : config.pendingActions.rows.find(
-            ({ key, bean }) => step.startsWith(`action:${key}:`) && name.startsWith(`${bean}:`),
+            ({ key, bean }) => origin?.kind === 'action' && origin.key === key && name.startsWith(`${bean}:`),
           );
     return described?.description?.replace(/\.$/, '') ?? name;
   });

@@ -23,6 +23,8 @@ export interface Plan {
 export type PlanStep = CallStep | ParallelStep | CollectStep | ConfirmStep | SayStep | BranchStep | StartStep;
 
 interface Conditional {
+  /** Where the run keeps this step's record. */
+  address: string;
   when: Expression | undefined;
 }
 
@@ -42,8 +44,10 @@ export interface CallStep extends Conditional, ToolUse {
   undo: ToolUse | undefined;
   /** The secret slots among its arguments. */
   secrets: string[];
-  /** A write that only proves who the user is. It freezes nothing, and is made again for each "yes". */
+  /** A write that only proves who the user is. It seals nothing, and is made again for each "yes". */
   transient: boolean | undefined;
+  /** It is a write and not transient, so once it is made the steps before it are sealed. */
+  seals: boolean;
   /** Set where the result comes later, by a callback. */
   wait: { ms: number; waiting: Template; late: Ruling } | undefined;
 }
@@ -90,6 +94,8 @@ export interface SayStep extends Conditional {
   text: Template;
   /** Ends the plan in this state. */
   state: string | undefined;
+  /** Only an ending that is a failure undoes the writes before it. One that does not say is a success. */
+  outcome: 'success' | 'failure' | undefined;
 }
 
 export interface BranchStep extends Conditional {

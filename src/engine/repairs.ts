@@ -2,12 +2,12 @@
 import { proposesCancelling } from '../language/index.ts';
 import { dropGuesses } from './checks.ts';
 import { doubtConfirmation } from './confirmation.ts';
-import { beginRun, describeCalls, finishedWrites, switchTo } from './flow-runs.ts';
+import { beginRun, describeCalls, switchTo } from './flow-runs.ts';
 import { beginUndo } from './plans/compensation.ts';
 import { declineInPlan } from './plans/confirm-step.ts';
 import { runRules } from './rules/run-rules.ts';
 import { shownNeed, titlesOf } from './respond/showing.ts';
-import { frozenSlots } from './slots.ts';
+import { finishedWrites, frozenSlots } from './run/records.ts';
 import type { FlowRun } from './state.ts';
 import { goTo, RESPOND_NOW, stop, type StepOutcome } from './step.ts';
 import type { Turn } from './turn.ts';
@@ -61,12 +61,12 @@ export function repeatReply(turn: Turn): StepOutcome {
   return stop(turn, turn.run.awaiting === 'nothing' ? turn.state.lastReply : turn.run.question);
 }
 
-export function cancelRun(turn: Turn): void {
-  const { run, pass } = turn;
+/** Ends the run at the user's wish. Its writes are undone where they can be, unless it `keepsWrites`. */
+export function cancelRun(turn: Turn, keepsWrites = false): void {
+  const { run, pass, plan } = turn;
   turn.audit('FLOW_CANCELLED');
-  const { plan } = turn;
   pass.signals.skip_schema_extraction = true;
-  if (plan && !run.undoing && beginUndo(turn, plan, { text: turn.say('cancelled') })) return;
+  if (plan && !keepsWrites && !run.undoing && beginUndo(turn, plan, { text: turn.say('cancelled') })) return;
   const text = withWhatStands(turn, turn.say('cancelled'));
   pass.repair = { text, awaiting: 'nothing', endsRun: true, unlessLeft: run.state };
   pass.signals.skip_tool_execution = true;
@@ -96,7 +96,7 @@ export async function goBack(turn: Turn, earlier: FlowRun): Promise<StepOutcome>
   return RESPOND_NOW;
 }
 
-/** A second "no", or one where there is nothing to change, ends the run. */
+/** Answers a "no", or a wish to change something unnamed. A "no" where there is nothing to change ends the run. */
 export function askWhatToChange(turn: Turn): void {
   const { run, pass } = turn;
   const refuses = pass.signals.dialogue_act === 'NEGATE';
@@ -104,14 +104,15 @@ export function askWhatToChange(turn: Turn): void {
   if (refuses && run.awaiting === 'slots') {
     return turn.required.length > 0 ? turn.notice('waysOut') : skipSlots(turn);
   }
-  const frozen = frozenSlots(turn);
+  const frozen = frozenSlots(run);
   const open = (turn.form?.slots ?? [])
     .map(({ name }) => name)
     .filter((name) => Object.hasOwn(run.slots, name) && !frozen.includes(name));
   if (refuses && (open.length === 0 || run.awaiting !== 'confirmation')) {
-    return run.awaiting === 'change' && run.confirmations.at(-1)?.state === run.state
-      ? turn.notice('waysOut')
-      : cancelRun(turn);
+    if (run.awaiting === 'change' && run.confirmations.at(-1)?.state === run.state)
+      return turn.notice('waysOut');
+    // A "no" refuses what its question proposes, and says nothing about earlier writes.
+    return cancelRun(turn, run.awaiting === 'confirmation');
   }
   if (open.length === 0) return;
   doubtConfirmation(run);
@@ -123,8 +124,8 @@ export function askWhatToChange(turn: Turn): void {
 /** An optional slot is left empty. A required one is asked for again. */
 export function skipSlots(turn: Turn): void {
   const { run } = turn;
-  const { required } = turn;
-  const optional = run.asked.filter((name) => !required.includes(name));
+  const { required, missing } = turn;
+  const optional = run.asked.filter((name) => missing.includes(name) && !required.includes(name));
   run.skipped.push(...optional);
   if (optional.length === 0 && required.length > 0)
     turn.notice('cannotSkip', { slots: titlesOf(turn, required) });

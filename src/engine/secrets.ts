@@ -35,6 +35,16 @@ export function takeSecrets(turn: Turn, values: JsonObject): JsonObject {
   return others;
 }
 
+/** A secret is taken only in answer to its own question, so a doubt must not lead to that question out of turn. */
+export function withoutUnaskedSecrets(turn: Turn, doubts: Doubt[]): Doubt[] {
+  const mayAsk = (slot: string): boolean => !isSecret(turn, slot) || turn.run.asked.includes(slot);
+  return doubts.flatMap((doubt): Doubt[] => {
+    if (doubt.kind !== 'unplaced') return doubt.slot === undefined || mayAsk(doubt.slot) ? [doubt] : [];
+    const slots = doubt.slots.filter(mayAsk);
+    return slots.length > 0 ? [{ ...doubt, slots }] : [];
+  });
+}
+
 /** A doubt is said back to the user, so it must not quote what may be a secret. */
 export function withoutSecret(turn: Turn, doubt: Doubt): Doubt {
   noteDoubt(turn, doubt);

@@ -5,12 +5,13 @@ import { offersOfSlot } from './choices/offers.ts';
 import { doubtsAsWishes, repeatsChoice, wishFor } from './choices/wishes.ts';
 import { reopenConfirmation } from './confirmation.ts';
 import { printed } from './expressions/scope.ts';
-import { describeCalls, finishedWrites } from './flow-runs.ts';
+import { describeCalls } from './flow-runs.ts';
 import { isObject, sameJson, type Json, type JsonObject } from '../data/json.ts';
 import { slotsBehind } from './plans/plan-call.ts';
 import { shownNeed, shownValue, titlesOf } from './respond/showing.ts';
+import { dropDependents, dropResults, finishedWrites, frozenSlots } from './run/records.ts';
 import { conflictsIn } from './slot-order.ts';
-import { isSecret, takeSecrets, withoutSecret } from './secrets.ts';
+import { isSecret, takeSecrets, withoutSecret, withoutUnaskedSecrets } from './secrets.ts';
 import { taskCall } from './task-call.ts';
 import { TurnError } from './turn-error.ts';
 import type { Turn } from './turn.ts';
@@ -18,20 +19,14 @@ import type { Doubt } from '../language/index.ts';
 
 const OTHERS_SHOWN = 5;
 
-/** The slots that a write has used, or may have. */
-export function frozenSlots({ run }: Turn): string[] {
-  const unsure = run.stalled?.outcome === 'unknown' ? (run.stalled.call?.uses ?? []) : [];
-  return [...finishedWrites(run).flatMap(({ uses }) => uses), ...unsure];
-}
-
 /** Stores what may be stored, asks about the rest, and gives the names of the slots that changed. */
 export async function storeValues(turn: Turn, given: JsonObject, doubted: Doubt[]): Promise<string[]> {
   const { run } = turn;
-  const { values, doubts } = doubtsAsWishes(turn, given, doubted);
+  const { values, doubts } = doubtsAsWishes(turn, given, withoutUnaskedSecrets(turn, doubted));
   const offered = Object.keys(takeSecrets(turn, values)).filter(
     (name) => !sameJson(run.slots[name], values[name]) && !repeatsChoice(turn, name, values[name]!),
   );
-  const frozen = offered.filter((name) => frozenSlots(turn).includes(name));
+  const frozen = offered.filter((name) => frozenSlots(run).includes(name));
   if (frozen.length > 0 && run.stalled?.outcome === 'unknown') turn.notice('changeWhileUnknown');
   else if (frozen.length > 0)
     turn.notice('frozen', { slots: titlesOf(turn, frozen), done: describeCalls(turn, finishedWrites(run)) });
@@ -75,13 +70,13 @@ export async function storeValues(turn: Turn, given: JsonObject, doubted: Doubt[
   return changed;
 }
 
-/** A name may also be that of a read, which is then made again. */
+/** Empties the slots that are not frozen. A name may also be that of a read, which is then made again. */
 export function clearSlots(turn: Turn, names: string[]): void {
   const { run, secrets } = turn;
   if (names.length === 0) return;
-  const open = names.filter((name) => !frozenSlots(turn).includes(name));
+  const open = names.filter((name) => !frozenSlots(run).includes(name));
   for (const name of open) for (const held of [run.slots, secrets]) delete held[name];
-  run.observations = run.observations.filter(({ write, as }) => write || !names.includes(as!));
+  dropResults(run, ({ write, as }) => !write && names.includes(as!));
   forgetDependents(
     turn,
     open.filter((name) => !isSecret(turn, name)),
@@ -92,13 +87,14 @@ export function clearSlots(turn: Turn, names: string[]): void {
 function forgetDependents(turn: Turn, changed: string[]): void {
   if (changed.length === 0) return;
   const { run, pass } = turn;
-  const affected = (uses: string[]): boolean => uses.some((name) => changed.includes(name));
+
   pass.slotsChanged = true;
-  run.observations = run.observations.filter(
-    ({ write, uses, acceptedTurn }) => write || (acceptedTurn === null && !affected(uses)),
-  );
-  for (const [slot, sources] of Object.entries(run.chosenFrom ?? {}))
-    if (affected(sources)) delete run.slots[slot];
+  dropDependents(run, changed);
+  for (const [slot, sources] of Object.entries(run.chosenFrom ?? {})) {
+    if (!sources.some((name) => changed.includes(name))) continue;
+    delete run.slots[slot];
+    run.skipped = run.skipped.filter((name) => name !== slot);
+  }
   // A guessed choice is an id in a list that may be read again.
   if (run.guesses)
     dropGuesses(
@@ -106,7 +102,7 @@ function forgetDependents(turn: Turn, changed: string[]): void {
       Object.keys(run.guesses).filter((name) => turn.plan?.choosing.has(name)),
     );
   if (run.stalled?.outcome !== 'unknown') delete run.stalled;
-  delete run.declined;
+
   delete run.listing;
   if (!turn.plan?.leads && run.confirmations.at(-1)?.acceptedTurn && finishedWrites(run).length === 0)
     reopenConfirmation(turn);
@@ -116,7 +112,7 @@ function forgetDependents(turn: Turn, changed: string[]): void {
 async function objectionTo(turn: Turn, slot: string, value: Json): Promise<string | undefined> {
   const task = turn.form?.slot(slot)?.schema['x-validate'];
   if (typeof task !== 'string') return undefined;
-  const outcome = await callOnce(turn, taskCall(turn, task, `validate:${slot}`, { slot, value }));
+  const outcome = await callOnce(turn, taskCall(turn, task, { step: `validate:${slot}` }, { slot, value }));
   const verdict = outcome.kind === 'succeeded' && isObject(outcome.result) ? outcome.result : {};
   if (typeof verdict.valid !== 'boolean') {
     throw new TurnError('SLOT_VALIDATION_FAILED', `The task ${task} gave no verdict on ${slot}.`, true);

@@ -4,7 +4,11 @@ import { UNKNOWN, type Scoped } from './scope-index.ts';
 import type { Digest } from './turn-contract.ts';
 import type { Situation } from '../language/index.ts';
 
+/** Raised whenever a stored state needs `upgradeState` to be opened. */
+export const STATE_FORMAT = 2;
+
 export interface ConversationState {
+  format: typeof STATE_FORMAT;
   run: FlowRun;
   /** Interrupted runs, the latest last. */
   stack: FlowRun[];
@@ -45,7 +49,8 @@ export interface FlowRun extends Scoped {
   skipped: string[];
   /** What rules have stored. */
   params: JsonObject;
-  observations: Observation[];
+  /** What each step has produced. See `run/records.ts`. */
+  steps: StepRecord[];
   /** In the order first asked. */
   confirmations: Confirmation[];
   /** `result` is a tool's callback. */
@@ -83,28 +88,46 @@ export interface FlowRun extends Scoped {
   chosenFrom?: Record<string, string[]>;
   /** The message that began the run, and the choices that it has been searched for. */
   opening?: { text: string; tried: string[] };
-  /** The confirmations to which the user said no, by state. */
-  declined?: string[];
-  /** What its plan has said in passing. */
-  said?: string[];
-  /** Refused values by slot, and resends by step. */
+  /** For each slot, how many of its values a plan has refused. */
   refusals?: Record<string, number>;
-  resends?: Record<string, number>;
-  waits?: Wait[];
   /** The latest request of each step. */
   approvals?: Approval[];
   undoing?: Undoing;
-  /** How often each write of the plan was refused or sent anew. Each round has a key of its own. */
-  rounds?: Record<string, number>;
 }
+
+/** What one step has produced, and what it read. */
+export interface StepRecord {
+  /**
+   * A call's name, `confirm:STATE`, or the step's place in its plan, such as `#3.then.1`. No address has a slash,
+   * which is left free to join on a loop's round or a calling flow.
+   */
+  address: string;
+  /** Whether the step's condition held. */
+  taken?: boolean;
+  /** The slots behind the step's conditions. Those behind a call's arguments are in `made.uses`. */
+  reads?: string[];
+  made?: MadeCall;
+  /** For a write, the addresses of the steps that led to it. They are sealed while the write stands. */
+  follows?: string[];
+  /** Set where the user said no to this confirmation: the slots that it was about. */
+  declined?: string[];
+  /** The text that the step said in passing. */
+  said?: string;
+  /** How often the call was refused or sent anew. Each round has a write key of its own. */
+  round?: number;
+  /** How often the user has asked for the call to be sent again. */
+  resends?: number;
+  wait?: Wait;
+}
+
+export const confirmationAddress = (state: string): string => `confirm:${state}`;
 
 /** Words to look for among the choices, with the message that had them, or the ids of those that they fit. */
 export type Wish = string | { words: string; within: string } | { ids: string[] };
 
-/** For a tool that answers later. */
+/** A call's wait for the callback that brings its result. */
 export interface Wait {
   id: string;
-  step: string;
   /** Set once the call is made. */
   deadline?: number;
   result?: Json;
@@ -140,8 +163,10 @@ export interface Undoing {
 export interface Call {
   kind: 'tool' | 'task';
   name: string;
-  /** Its place in the plan. One confirmation allows one write at each. */
+  /** The address of the step that makes it. One confirmation allows one write at each address. */
   step: string;
+  /** What asked for the call, where no plan or planner did. A retry goes back to it. */
+  origin?: { kind: 'rule'; id: number } | { kind: 'action'; key: string } | { kind: 'request' };
   /** The name under which expressions find its result. */
   as?: string;
   args: JsonObject;
@@ -153,22 +178,26 @@ export interface Call {
   transient?: boolean;
 }
 
-export interface Observation extends Call {
+export interface MadeCall extends Call {
   result: Json;
   write: boolean;
   /** The turn of the "yes" after which it was made, if any. */
   acceptedTurn: number | null;
 }
 
+/** The call that a run cannot get past. */
 export interface Stall {
   /** Absent where the fault was in the planner or in a result, and not in a call. */
   call?: Call;
-  outcome: 'failed' | 'unknown' | 'blocked';
+  /** A `held` write waits for an approval, and a `blocked` one for news of an earlier write by the same tool. */
+  outcome: 'failed' | 'unknown' | 'blocked' | 'held';
   /** The key of a write, which a retry must use again. */
   writeKey?: string;
+  /** An operator has found that the write went through, so the next attempt only fetches its result. */
+  settled?: boolean;
   /** The message whose call failed. A retry stands for it. */
   messageId?: string;
-  /** Set where the call waits for an approval: the turn that found so. */
+  /** The last turn in which a write was held back for an approval. */
   heldIn?: number;
 }
 
@@ -224,7 +253,7 @@ export function newRun(
     slots: {},
     skipped: [],
     params: {},
-    observations: [],
+    steps: [],
     confirmations: [],
     awaiting: 'nothing',
     asked: [],
@@ -235,6 +264,7 @@ export function newRun(
 
 export function newConversation(version: number, since = 0): ConversationState {
   return {
+    format: STATE_FORMAT,
     run: newRun(`${since}`, version),
     stack: [],
     params: {},

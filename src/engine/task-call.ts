@@ -3,14 +3,19 @@ import type { Call } from './state.ts';
 import type { Turn } from './turn.ts';
 
 /** A call to a pack's task, which is told where the conversation stands. */
-export function taskCall(turn: Turn, name: string, step: string, args: JsonObject = {}): Call {
+export function taskCall(
+  turn: Turn,
+  name: string,
+  place: Pick<Call, 'step' | 'origin'>,
+  args: JsonObject = {},
+): Call {
   const { intent, state, slots, params } = turn.run;
   const where = { conversationId: turn.input.conversationId, intent, state, text: turn.pass.text };
   const inputParams = { ...turn.state.params, ...params };
   return {
     kind: 'task',
     name,
-    step,
+    ...place,
     as: name.split(':')[0],
     args: structuredClone({ ...where, slots, inputParams, args }),
     uses: Object.keys(slots),

@@ -1,7 +1,7 @@
 /** What happens when time passes with no message: a reminder, the expiry of a question, the end of a wait. */
 import { withListing } from './choices/listing.ts';
 import { awaitedApprovals } from './people/approvals.ts';
-import { isOpen } from './plans/late-answer.ts';
+import { isOpen, waitsOf } from './plans/late-answer.ts';
 import { withWhatStands } from './repairs.ts';
 import type { Confirmation, ConversationState, FlowRun } from './state.ts';
 import type { Turn } from './turn.ts';
@@ -11,7 +11,7 @@ export function nextWake({ run, stack, remindAt }: ConversationState): number | 
   let first = remindAt ?? Infinity;
   for (const waiting of [run, ...stack]) {
     first = Math.min(first, expiring(waiting)?.expiresAt ?? Infinity);
-    for (const wait of waiting.waits ?? []) if (isOpen(wait)) first = Math.min(first, wait.deadline);
+    for (const wait of waitsOf(waiting)) if (isOpen(wait)) first = Math.min(first, wait.deadline);
   }
   return first === Infinity ? null : first;
 }

@@ -114,10 +114,10 @@ export class Turn {
     const required = this.form?.missing(this.run.slots) ?? [];
     return required.length > 0 || this.run.collecting?.optional
       ? required
-      : this.unfilled(this.run.collecting?.slots);
+      : this.unfilled(this.run.collecting?.slots, false);
   }
 
-  /** Those, or else an optional one that is asked for until it is given or skipped. */
+  /** The slots to ask for: the empty required ones, or else one optional slot that has not been skipped. */
   get missing(): string[] {
     const { form, run, required } = this;
     if (required.length > 0 || !form) return required;
@@ -129,11 +129,14 @@ export class Turn {
     return this.unfilled(run.collecting?.slots ?? offered).slice(0, 1);
   }
 
-  unfilled(slots: string[] = []): string[] {
+  /** Those of the slots that have no value. One that the user has skipped counts only where it is not `skippable`. */
+  unfilled(slots: string[] = [], skippable = true): string[] {
     const { run, secrets } = this;
     return slots.filter(
       (name) =>
-        !Object.hasOwn(run.slots, name) && !Object.hasOwn(secrets, name) && !run.skipped.includes(name),
+        !Object.hasOwn(run.slots, name) &&
+        !Object.hasOwn(secrets, name) &&
+        !(skippable && run.skipped.includes(name)),
     );
   }
 

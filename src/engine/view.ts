@@ -1,6 +1,7 @@
 /** What rules, templates and callers see of a turn, under ConvEngine's names. */
 import { member, type Scope, type Value } from './expressions/scope.ts';
 import type { Json, JsonObject } from '../data/json.ts';
+import { callNamed, madeCalls } from './run/records.ts';
 import { ENGINE_KEYS, type DERIVED_PARAMS } from './signals.ts';
 import type { Turn } from './turn.ts';
 
@@ -32,7 +33,7 @@ export function contextOf(turn: Turn): JsonObject {
 }
 
 export function observationsOf({ run }: Turn): JsonObject[] {
-  return run.observations
+  return madeCalls(run)
     .filter(({ kind }) => kind === 'tool')
     .map(({ name, result }) => ({ toolCode: name, json: JSON.stringify(result) }));
 }
@@ -92,9 +93,7 @@ export function sessionOf(turn: Turn): JsonObject {
 /** The document that a `JSON_PATH` rule reads. */
 export function factsOf(turn: Turn): JsonObject {
   const context = contextOf(turn);
-  const results = Object.fromEntries(
-    turn.run.observations.map(({ as, name, result }) => [as ?? name, result]),
-  );
+  const results = Object.fromEntries(madeCalls(turn.run).map(({ as, name, result }) => [as ?? name, result]));
   const claims = turn.state.claims ?? {};
   const ours = { context, results, claims, memory: context.memory!, inputParams: inputParamsOf(turn) };
   return Object.assign({}, context, sessionOf(turn), ours);
@@ -193,8 +192,8 @@ export function templateScope(turn: Turn, locals: JsonObject = {}): Scope {
   const lookup = (name: string): Value => {
     if (Object.hasOwn(locals, name)) return locals[name];
     if (Object.hasOwn(turn.run.slots, name)) return turn.run.slots[name];
-    const observation = turn.run.observations.findLast(({ as }) => as === name);
-    if (observation) return observation.result;
+    const made = callNamed(turn.run, name);
+    if (made) return made.result;
     if (turn.form?.slot(name)) return null;
     const alias = TEMPLATE_ALIASES.get(name);
     if (alias) return alias(turn);

@@ -238,6 +238,8 @@ export const ceConfigVersion = pgTable('ce_config_version', {
   version: integer().primaryKey(),
   hash: text().notNull(),
   rows: json().notNull(),
+  /** The format of `rows`. `upgradeRows` opens an earlier one. */
+  format: integer().notNull().default(1),
   note: text().notNull(),
   created_at: createdAt(),
 });

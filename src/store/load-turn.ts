@@ -1,6 +1,7 @@
 import type { Journal } from '../engine/drivers/durable.ts';
 import type { EffectRequest } from '../engine/effects.ts';
 import type { JsonObject } from '../data/json.ts';
+import { upgradeState } from '../engine/run/upgrade-state.ts';
 import type { ConversationState } from '../engine/state.ts';
 import type { Digest, Reply, StepTiming } from '../engine/turn-contract.ts';
 import type { Database } from './database.ts';
@@ -84,7 +85,7 @@ export async function loadTurn(
   messageIds: string[],
 ): Promise<Loaded | undefined> {
   const [loaded] = await database.query<Loaded>(LOAD, [conversationId, jsonText(messageIds)]);
-  return loaded;
+  return loaded && { ...loaded, state: loaded.state && upgradeState(loaded.state) };
 }
 
 export interface PendingEffect {

@@ -207,7 +207,7 @@ describe('an approval', () => {
       { confirm: 'Pay?' },
       { call: 'sms', http: 'api POST /sms', transient: true },
       { collect: 'code', ask: 'Code?', secret: true, pattern: '^[0-9]{6}$' },
-      { call: 'send', http: 'api POST /pay', args: { code: 'code' }, approval: true },
+      { call: 'send', http: 'api POST /pay', args: { code: 'code' }, approval: true, transient: false },
     ];
     const chat = await wire(configOf({ flows: { PAY: { match: 'pay', steps } } }), {
       tools: { 'pay.sms': {}, 'pay.send': {} },

@@ -5,6 +5,7 @@ import type { Finding, Origins } from '../findings.ts';
 import type { ConfigRows } from '../tables.ts';
 import { checkClassifiers } from './classifiers.ts';
 import { checkContracts } from './contracts.ts';
+import { checkEndings } from './endings.ts';
 import type { StateGraph } from './graph/state-graph.ts';
 import { walkConfig } from './graph/walk-turns.ts';
 import { checkProvisions } from './provisions.ts';
@@ -40,6 +41,7 @@ export function reviewRows(rows: ConfigRows, { origins = {}, code }: CheckOption
   const isWhole = compiler.findings.every(({ severity }) => severity !== 'error');
   checkClassifiers(review);
   checkProvisions(review);
+  checkEndings(review);
   // A row that did not compile leaves a gap, which the other checks would report a second time.
   const walk = isWhole ? walkConfig(review.config, code?.extensions.tasks) : undefined;
   if (walk) {

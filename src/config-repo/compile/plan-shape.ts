@@ -19,6 +19,11 @@ export const text = z.union(
   'it must be a text, or a text for each locale. Quote one that starts with {',
 );
 export type Text = z.output<typeof text>;
+export const endOutcome = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .pipe(z.enum(['success', 'failure']));
 const steps = z.array(z.unknown());
 const condition = { if: expression.optional() };
 
@@ -78,7 +83,7 @@ export const STEP_SHAPES = {
     resend: mapping({ step: name, max: z.int().min(0) }).optional(),
   }),
   confirm: mapping({ confirm: state, ...condition, declined: steps.optional() }),
-  say: mapping({ say: text, ...condition, state: state.optional() }),
+  say: mapping({ say: text, ...condition, state: state.optional(), outcome: endOutcome.optional() }),
   then: mapping({ if: expression, then: steps, else: steps.default([]) }),
   start: mapping({ start: state, ...condition, with: args }),
 };

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { Tool } from '../../engine/config.ts';
 import { compileExpression, type Expression } from '../../engine/expressions/expression.ts';
 import type { CallStep, CollectStep, ParallelStep, PlanStep, Ruling, ToolUse } from '../../engine/plan.ts';
+import { confirmationAddress } from '../../engine/state.ts';
 import type { Form } from '../../language/index.ts';
 import { suggest } from '../findings.ts';
 import { kindOfStep, parseShape } from '../shape.ts';
@@ -9,6 +10,7 @@ import type { Compiler } from './compiler.ts';
 import { localizedTemplate } from './parts.ts';
 import { STEP_SHAPES, type Text } from './plan-shape.ts';
 import { knownTool } from './tools.ts';
+import { rootsOf } from './transient.ts';
 
 export interface PlanContext {
   compiler: Compiler;
@@ -19,44 +21,65 @@ export interface PlanContext {
 
 type Given<Kind extends keyof typeof STEP_SHAPES> = z.output<(typeof STEP_SHAPES)[Kind]>;
 
-export function compileSteps(context: PlanContext, given: unknown[], within: string): PlanStep[] {
-  const steps = given.map((step, index) => compileStep(context, step, `${within}, step ${index + 1}`));
+/** `within` names the steps' place in messages, and each step's address begins with `prefix`. */
+export function compileSteps(
+  context: PlanContext,
+  given: unknown[],
+  within: string,
+  prefix: string,
+): PlanStep[] {
+  const steps = given.map((step, index) =>
+    compileStep(context, step, `${within}, step ${index + 1}`, `${prefix}${index + 1}`),
+  );
   refuseLostSecrets(context, steps);
   return steps;
 }
 
-function compileStep(context: PlanContext, given: unknown, where: string): PlanStep {
+function compileStep(context: PlanContext, given: unknown, where: string, address: string): PlanStep {
   const parsed = <Kind extends keyof typeof STEP_SHAPES>(kind: Kind): Given<Kind> =>
     parseShape(STEP_SHAPES[kind] as unknown as z.ZodType<Given<Kind>>, given, where);
   switch (kindOfStep(given, STEP_SHAPES, where)) {
     case 'tool':
       return compileCall(context, parsed('tool'));
     case 'parallel':
-      return compileParallel(context, parsed('parallel'));
+      return compileParallel(context, parsed('parallel'), address);
     case 'collect':
-      return compileCollect(context, parsed('collect'));
+      return compileCollect(context, parsed('collect'), address);
     case 'confirm': {
       const { confirm: state, if: condition, declined } = parsed('confirm');
       return {
         kind: 'confirm',
+        address: confirmationAddress(state),
         when: strict(condition),
         state,
-        declined: declined && compileSteps(context, declined, where),
+        declined: declined && compileSteps(context, declined, where, `${address}.declined.`),
       };
     }
     case 'say': {
-      const { say, if: condition, state } = parsed('say');
-      return { kind: 'say', when: strict(condition), text: localizedTemplate('plan', say), state };
+      const { say, if: condition, state, outcome } = parsed('say');
+      if (outcome && !state)
+        throw new Error(`${where}: outcome is for a say that ends the plan, so it needs a state.`);
+      return {
+        kind: 'say',
+        address,
+        when: strict(condition),
+        text: localizedTemplate('plan', say),
+        state,
+        outcome,
+      };
     }
     case 'then': {
       const step = parsed('then');
-      const [yes, no] = [step.then, step.else].map((steps) => compileSteps(context, steps, where));
-      return { kind: 'branch', when: undefined, test: strict(step.if)!, then: yes!, else: no! };
+      const [yes, no] = (['then', 'else'] as const).map((arm) =>
+        compileSteps(context, step[arm], where, `${address}.${arm}.`),
+      );
+      return { kind: 'branch', address, when: undefined, test: strict(step.if)!, then: yes!, else: no! };
     }
     case 'start': {
       const { start, if: condition, with: values = {} } = parsed('start');
       return {
         kind: 'start',
+        address,
         when: strict(condition),
         intent: context.compiler.intent(start),
         values: compileArgs(values),
@@ -68,19 +91,22 @@ function compileStep(context: PlanContext, given: unknown, where: string): PlanS
 function compileCall(context: PlanContext, step: Given<'tool'>): CallStep {
   const use = toolUse(context, step);
   const { compensate, await: later } = step;
-  const roots = (use.args ?? []).flatMap(([, { paths }]) => paths.map(([root]) => root!));
-  if (compensate && context.tools.get(use.tool)?.safety === 'read')
-    throw new Error(`${step.tool} is a read, so there is nothing to compensate.`);
+  const roots = rootsOf(use);
+  const name = step.as ?? use.tool;
+  const reads = context.tools.get(use.tool)?.safety === 'read';
+  if (compensate && reads) throw new Error(`${step.tool} is a read, so there is nothing to compensate.`);
   if (later && !roots.includes('callback_url'))
     throw new Error(`${step.tool} waits for a callback, so one of its args must be callback_url.`);
   return {
     kind: 'call',
     ...use,
-    name: step.as ?? use.tool,
+    name,
+    address: name,
     when: strict(step.if),
     stops: step.stop.map((stop) => ({ when: strict(stop.if), statuses: stop.status, ...ruling(stop) })),
-    secrets: roots.filter((name) => isSecret(context, name)),
+    secrets: roots.filter((root) => isSecret(context, root)),
     transient: step.transient,
+    seals: !reads && !step.transient,
     undo: compensate && toolUse(context, compensate),
     wait: later && {
       ms: Math.ceil(later.seconds * 1000),
@@ -90,7 +116,7 @@ function compileCall(context: PlanContext, step: Given<'tool'>): CallStep {
   };
 }
 
-function compileParallel(context: PlanContext, step: Given<'parallel'>): ParallelStep {
+function compileParallel(context: PlanContext, step: Given<'parallel'>, address: string): ParallelStep {
   const calls = step.parallel.map((call) => compileCall(context, call));
   for (const call of calls) {
     const read = [call.when, ...(call.args ?? []).map(([, value]) => value)].flatMap(
@@ -103,10 +129,10 @@ function compileParallel(context: PlanContext, step: Given<'parallel'>): Paralle
       throw new Error(`${call.name} is not a plain read, so it cannot run side by side with others.`);
     }
   }
-  return { kind: 'parallel', when: strict(step.if), calls };
+  return { kind: 'parallel', address, when: strict(step.if), calls };
 }
 
-function compileCollect({ form }: PlanContext, step: Given<'collect'>): CollectStep {
+function compileCollect({ form }: PlanContext, step: Given<'collect'>, address: string): CollectStep {
   const { collect: slots, state, optional, choices, empty, attempts, resend } = step;
   const stray = slots.find((name) => !form?.slot(name));
   if (stray)
@@ -117,6 +143,8 @@ function compileCollect({ form }: PlanContext, step: Given<'collect'>): CollectS
     throw new Error('a collect step names its slots, and just one if it has choices.');
   return {
     kind: 'collect',
+    address,
+
     when: strict(step.if),
     slots,
     state,

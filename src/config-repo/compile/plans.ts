@@ -1,5 +1,5 @@
 import type { Planner, Schema, Tool } from '../../engine/config.ts';
-import type { CallStep, ChoiceStep, Plan, PlanStep } from '../../engine/plan.ts';
+import type { ChoiceStep, Plan, PlanStep } from '../../engine/plan.ts';
 import { ANY, type ScopeIndex } from '../../engine/scope-index.ts';
 import { Mistake, suggest } from '../findings.ts';
 import { parseShape } from '../shape.ts';
@@ -9,6 +9,7 @@ import { localizedTemplate, template } from './parts.ts';
 import { planShape } from './plan-shape.ts';
 import { compileSteps, type PlanContext } from './plan-steps.ts';
 import { RESERVED_NAMES } from './slots.ts';
+import { impliedResends, refuseUndeclared } from './transient.ts';
 
 export function compilePlanner(
   compiler: Compiler,
@@ -30,7 +31,7 @@ export function compilePlanner(
 
 function compilePlan(context: PlanContext, row: RowOf<'ce_mcp_planner'>): Plan {
   const { answer, state, busyState, ...given } = parseShape(planShape, row.plan, 'plan');
-  const steps = compileSteps(context, given.steps, 'plan');
+  const steps = compileSteps(context, given.steps, 'plan', '#');
   const all = everyStep(steps);
   const calls = all.filter((step) => step.kind === 'call');
   const collects = all.filter((step) => step.kind === 'collect');
@@ -61,8 +62,7 @@ function compilePlan(context: PlanContext, row: RowOf<'ce_mcp_planner'>): Plan {
         calls.map(({ name }) => name),
       )}`,
     );
-  markTransient(
-    context,
+  refuseUndeclared(
     calls,
     resends.map(([, { step }]) => step),
   );
@@ -87,39 +87,5 @@ export function everyStep(steps: PlanStep[]): PlanStep[] {
     if (step.kind === 'parallel') return step.calls;
     if (step.kind === 'branch') return [step, ...everyStep([...step.then, ...step.else])];
     return step.kind === 'confirm' ? [step, ...everyStep(step.declined ?? [])] : [step];
-  });
-}
-
-const DEFAULT_RESENDS = 2;
-
-const rootsOf = ({ args = [] }: CallStep): string[] =>
-  args.flatMap(([, { paths }]) => paths.map(([root]) => root!));
-
-/**
- * A call proves identity if it takes only a secret and earlier results, and a write still follows it; so do the
- * writes whose results it takes, and those that a user may ask to have sent again.
- */
-function markTransient({ tools }: PlanContext, calls: CallStep[], resent: string[]): void {
-  const writes = calls.filter(({ tool }) => tools.get(tool)?.safety !== 'read');
-  const proofs = calls.filter(
-    (call, at) =>
-      call.secrets.length > 0 &&
-      calls.slice(at + 1).some((later) => writes.includes(later)) &&
-      rootsOf(call).every((root) => call.secrets.includes(root) || calls.some(({ name }) => name === root)),
-  );
-  const senders = [...resent, ...proofs.flatMap(rootsOf)];
-  for (const call of calls)
-    call.transient ??= proofs.includes(call) || (writes.includes(call) && senders.includes(call.name));
-}
-
-function impliedResends(calls: CallStep[]): [string, { step: string; max: number }][] {
-  return calls.flatMap((proof) => {
-    const sender = calls.find(({ name, transient }) => transient && rootsOf(proof).includes(name));
-    return sender
-      ? proof.secrets.map((slot): [string, { step: string; max: number }] => [
-          slot,
-          { step: sender.name, max: DEFAULT_RESENDS },
-        ])
-      : [];
   });
 }

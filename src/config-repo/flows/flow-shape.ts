@@ -1,7 +1,16 @@
 /** A flow as it is written. */
 import { z } from 'zod';
 import { DECLARED_TEXT_KINDS } from '../../language/index.ts';
-import { args, choicesShape, expression, name, state, stopCondition, text } from '../compile/plan-shape.ts';
+import {
+  args,
+  choicesShape,
+  endOutcome,
+  expression,
+  name,
+  state,
+  stopCondition,
+  text,
+} from '../compile/plan-shape.ts';
 import { mapping, oneOrMany } from '../shape.ts';
 
 const steps = z.array(z.unknown());
@@ -127,7 +136,11 @@ export const FLOW_STEPS = {
     state: state.optional(),
     declined: z.union([steps, text]).optional(),
   }),
-  say: mapping({ say: text, ...condition, end: z.boolean().default(false) }),
+  say: mapping({
+    say: text,
+    ...condition,
+    end: z.union([z.boolean(), endOutcome], 'it must be true, success or failure').default(false),
+  }),
   then: mapping({ if: expression, then: steps, else: steps.default([]) }),
   start: mapping({ start: state, ...condition, with: args }),
 };

@@ -43,9 +43,16 @@ function planStep(flow: FlowBuilder, given: unknown, path: Path): Step {
         return { parallel: planSteps(flow, parsed(kind).parallel, [...path, 'parallel']), if: condition };
       case 'confirm':
         return { ...confirmStep(flow, parsed(kind), path), if: condition };
-      case 'say':
-        names.text('say', parsed(kind).say);
-        return { say: parsed(kind).say, if: condition, state: parsed(kind).end ? ENDED : undefined };
+      case 'say': {
+        const { say, end } = parsed(kind);
+        names.text('say', say);
+        return {
+          say,
+          if: condition,
+          state: end ? ENDED : undefined,
+          outcome: typeof end === 'string' ? end : undefined,
+        };
+      }
       case 'then':
         return {
           then: planSteps(flow, parsed(kind).then, [...path, 'then']),
@@ -166,7 +173,10 @@ function confirmStep(flow: FlowBuilder, { confirm, state, declined }: FlowStep<'
   if (Array.isArray(declined))
     return { confirm: code, declined: planSteps(flow, declined, [...path, 'declined']) };
   flow.names.text('declined', declined);
-  return { confirm: code, declined: declined === undefined ? undefined : [{ say: declined, state: ENDED }] };
+  return {
+    confirm: code,
+    declined: declined === undefined ? undefined : [{ say: declined, state: ENDED, outcome: 'success' }],
+  };
 }
 
 function ruling({ names }: FlowBuilder, { say, clear }: Outcome): Step {

@@ -81,8 +81,8 @@ export class InMemoryConversation {
     );
     this.state = result.state;
     this.wakeAt = result.wakeAt;
-    for (const { waits = [] } of [...result.state.stack, result.state.run])
-      for (const { step, id } of waits) this.waits.set(step, id);
+    for (const { steps } of [...result.state.stack, result.state.run])
+      for (const { address, wait } of steps) if (wait) this.waits.set(address, wait.id);
     if (result.reply.success && result.status === 'RUNNING') {
       this.history.push({
         turn: number,

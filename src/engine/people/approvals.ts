@@ -7,8 +7,8 @@ import { describeCalls } from '../flow-runs.ts';
 import { isGuarded } from '../guarded.ts';
 import { canonicalJson, type JsonObject } from '../../data/json.ts';
 import { beginUndo } from '../plans/compensation.ts';
-import { forgetCall } from '../plans/rulings.ts';
 import { withWhatStands } from '../repairs.ts';
+import { repeatCalls } from '../run/records.ts';
 import { revealed } from '../secrets.ts';
 import type { Approval, Call, ConversationState, FlowRun } from '../state.ts';
 import { goTo, RESPOND_NOW, type StepOutcome } from '../step.ts';
@@ -56,10 +56,9 @@ export function holdForApproval(turn: Turn, call: Call, policy: CallPolicy, writ
 }
 
 /** Whether the user's "yes" or "try again" can do nothing. Where the guardrail holds the write, a rule may yet grant it. */
-export function onlyOperatorHelps({ run, message, settings }: Turn): boolean {
-  const awaited = message.event ? [] : awaitedApprovals(run);
+export function onlyOperatorHelps({ run, settings }: Turn): boolean {
   const rulesMayGrant = settings['convengine.flow.guardrail.require-approval-for-sensitive-actions'];
-  return awaited.some(({ takesSecret }) => takesSecret || !rulesMayGrant);
+  return awaitedApprovals(run).some(({ takesSecret }) => takesSecret || !rulesMayGrant);
 }
 
 /** The user has begun a change. Whatever comes of it, the write needs a new "yes" and a new approval. */
@@ -101,7 +100,7 @@ export function onGranted(turn: Turn, { approval: id }: Decision): void {
   run.question = turn.say('offerRetry');
   // The secret is long gone, so whatever sent it to the user is done again.
   if (run.approvals!.find((approval) => approval.id === id)!.takesSecret)
-    for (const { step, transient } of run.observations) if (transient) forgetCall(turn, step);
+    repeatCalls(run, ({ made }) => made?.transient === true);
   renewConfirmation(turn);
   turn.notice('approved');
 }

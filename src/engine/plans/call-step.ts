@@ -1,19 +1,20 @@
 import type { CallStep, Plan, Ruling } from '../plan.ts';
+import { recordOf, repeatCalls } from '../run/records.ts';
 import type { Turn } from '../turn.ts';
 import { templateScope } from '../view.ts';
 import { callInChain } from './chain-call.ts';
 import { beginUndo } from './compensation.ts';
 import { faulted, type Ending, type StepEnding } from './ending.ts';
 import { callbackLocals, lateResult } from './late-answer.ts';
-import { planCall } from './plan-call.ts';
-import { forgetCall, stopAt } from './rulings.ts';
+import { planCall, slotsBehind } from './plan-call.ts';
+import { stopAt } from './rulings.ts';
 
-/** Makes the calls side by side, and then judges them in the order written. `trail` has the tools called so far. */
+/** Makes the calls side by side, and then judges them in the order written. `previous` is the last tool before them. */
 export async function runCalls(
   turn: Turn,
   plan: Plan,
   steps: CallStep[],
-  trail: string[],
+  previous: string | undefined,
 ): Promise<StepEnding | undefined> {
   const disabled = steps.find(({ tool }) => !turn.config.toolByCode.has(tool));
   if (disabled) return faulted('UNKNOWN_TOOL', `The plan names ${disabled.tool}, which is disabled.`);
@@ -23,12 +24,11 @@ export async function runCalls(
     if (step.transient) call.transient = true;
     return { tool, call };
   });
-  const faults = await Promise.all(
-    calls.map(({ tool, call }) => callInChain(turn, tool, call, trail.at(-1))),
-  );
-  trail.push(...calls.map(({ tool }) => tool.code));
+  const faults = await Promise.all(calls.map(({ tool, call }) => callInChain(turn, tool, call, previous)));
   for (const [index, step] of steps.entries()) {
     const fault = faults[index];
+    const conditions = [step.when, ...step.stops.map(({ when }) => when)].flatMap((one) => one?.paths ?? []);
+    if (conditions.length > 0) recordOf(turn.run, step.address).reads = slotsBehind(turn, conditions);
     const ending = fault ? judgeFault(turn, plan, step, fault) : judgeResult(turn, plan, step);
     if (ending) return ending;
   }
@@ -62,9 +62,8 @@ function refuse(turn: Turn, plan: Plan, step: CallStep, stop: Ruling): StepEndin
   if (stop.clear.length === 0 && beginUndo(turn, plan, { text, state: stop.state, refused: step.name })) {
     return { kind: 'stopped', answer: text };
   }
-  const ending = stopAt(turn, stop);
   // A write that was turned down did nothing, so it may be made again with other values.
   if (turn.config.toolByCode.get(step.tool)!.safety !== 'read' && stop.clear.length > 0)
-    forgetCall(turn, step.name);
-  return ending;
+    repeatCalls(turn.run, ({ address }) => address === step.address);
+  return stopAt(turn, stop, text);
 }

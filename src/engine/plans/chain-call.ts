@@ -1,5 +1,5 @@
 import { describeFault } from '../call-faults.ts';
-import { callAndObserve, observed } from '../calls.ts';
+import { callAndObserve, isMade } from '../calls.ts';
 import type { Tool } from '../config.ts';
 import { reportProgress, UNSETTLED } from '../progress.ts';
 import type { Call } from '../state.ts';
@@ -9,7 +9,7 @@ import { faulted, type Ending } from './ending.ts';
 const START = '__START__';
 
 /**
- * One link of a chain. Gives the ending if the chain cannot go on; otherwise the run has its observation. A call
+ * One link of a chain. Gives the ending if the chain cannot go on; otherwise the run has its result. A call
  * with no place in the order of tools has a `previous` of null.
  */
 export async function callInChain(
@@ -24,7 +24,7 @@ export async function callInChain(
     mcp_tool_group: tool.group,
     mcp_tool_args: call.args,
   });
-  if (observed(turn, call)) return undefined;
+  if (isMade(turn, call)) return undefined;
   if (previous !== null && !mayFollow(turn, previous, tool.code)) {
     return faulted('GUARDRAIL_BLOCKED_NEXT_TOOL', `${tool.code} may not follow ${previous}.`);
   }

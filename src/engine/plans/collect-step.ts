@@ -6,12 +6,13 @@ import { UnusableValue } from '../expressions/expression.ts';
 import { member, printed } from '../expressions/scope.ts';
 import { changeState } from '../flow-runs.ts';
 import type { ChoiceStep, CollectStep, Plan } from '../plan.ts';
+import { findRecord, frozenSlots, recordOf, repeatCalls, sealedSteps } from '../run/records.ts';
 import { hasPassed } from '../slot-order.ts';
-import { clearSlots, frozenSlots } from '../slots.ts';
+import { clearSlots } from '../slots.ts';
 import type { Turn } from '../turn.ts';
 import type { StepEnding } from './ending.ts';
 import { slotsBehind } from './plan-call.ts';
-import { forgetCall, stopAt } from './rulings.ts';
+import { stopAt } from './rulings.ts';
 
 /** Halts the plan until the step's slots are filled. */
 export function collect(turn: Turn, plan: Plan, step: CollectStep): StepEnding | undefined {
@@ -19,7 +20,7 @@ export function collect(turn: Turn, plan: Plan, step: CollectStep): StepEnding |
   const { slots, optional, attempts } = step;
   const ending = step.choices && choose(turn, step as ChoiceStep);
   if (ending) return ending;
-  const open = turn.unfilled(slots).filter((slot) => !wasUsed(turn, plan, slot));
+  const open = turn.unfilled(slots, optional).filter((slot) => !wasUsed(turn, plan, slot));
   if (open.length === 0) return undefined;
   if (attempts && open.some((slot) => (run.refusals?.[slot] ?? 0) >= attempts.max)) {
     turn.notices.length = 0;
@@ -34,23 +35,23 @@ export function collect(turn: Turn, plan: Plan, step: CollectStep): StepEnding |
 export function resend(turn: Turn): void {
   const { run } = turn;
   const allowed = turn.plan?.resendable.get(run.asked[0]!);
-  const count = (allowed && run.resends?.[allowed.step]) || 0;
-  if (!allowed || count >= allowed.max) return turn.notice('noMoreResends');
-  run.resends = { ...run.resends, [allowed.step]: count + 1 };
-  forgetCall(turn, allowed.step);
+  const sender = allowed && !sealedSteps(run).has(allowed.step) && recordOf(run, allowed.step);
+  if (!sender || (sender.resends ?? 0) >= allowed.max) return turn.notice('noMoreResends');
+  sender.resends = (sender.resends ?? 0) + 1;
+  repeatCalls(run, (record) => record === sender);
   turn.pass.resent = true;
 }
 
 /** A secret is gone after its turn, and is asked for again only if a call still needs it. */
 function wasUsed({ run, config }: Turn, plan: Plan, slot: string): boolean {
   const users = plan.calls.filter(({ secrets }) => secrets.includes(slot));
-  // A `once` write that may have been sent is never sent again, so finding out about it takes no secret.
+  // Finding out about a write takes no secret where nothing is sent: it is settled, or may be sent only once.
   const made = users.filter(
     ({ name, tool }) =>
-      run.observations.some(({ step }) => step === name) ||
+      findRecord(run, name)?.made ||
       (run.stalled?.outcome === 'unknown' &&
         run.stalled.call?.step === name &&
-        config.toolByCode.get(tool)?.safety === 'once'),
+        (run.stalled.settled || config.toolByCode.get(tool)?.safety === 'once')),
   );
   return (
     made.length > 0 &&
@@ -61,13 +62,17 @@ function wasUsed({ run, config }: Turn, plan: Plan, slot: string): boolean {
 /** Fills the slot if just one offer fits what the user has said, and otherwise sets out the list to show. */
 function choose(turn: Turn, { slots: [slot = ''], choices, optional }: ChoiceStep): StepEnding | undefined {
   const { run } = turn;
-  if (frozenSlots(turn).includes(slot) || run.skipped.includes(slot)) return undefined;
+  const fixed = Object.hasOwn(run.slots, slot) && frozenSlots(run).includes(slot);
+  if (fixed || (optional && run.skipped.includes(slot))) return undefined;
   const offers = offersFor(turn, choices);
   const sources = choices.from.paths.map(([root]) => root!);
   if (!offers) throw new UnusableValue(`${choices.from.source} is not a list.`, sources);
+  const noteSources = (): void => {
+    run.chosenFrom = { ...run.chosenFrom, [slot]: slotsBehind(turn, choices.from.paths) };
+  };
   const take = ({ held }: Offer): undefined => {
     run.slots[slot] = held;
-    run.chosenFrom = { ...run.chosenFrom, [slot]: slotsBehind(turn, choices.from.paths) };
+    noteSources();
     if (run.listing?.slot === slot) delete run.listing;
   };
   if (Object.hasOwn(run.slots, slot)) {
@@ -77,6 +82,7 @@ function choose(turn: Turn, { slots: [slot = ''], choices, optional }: ChoiceSte
     turn.notice('noLongerOffered');
   }
   if (offers.length === 0) {
+    noteSources();
     if (optional && !choices.empty) return void run.skipped.push(slot);
     return stopAt(
       turn,

@@ -1,6 +1,7 @@
 /** Undoing a plan's writes, latest first, when it cannot be finished. */
-import { changeState, describeCalls, finishedWrites } from '../flow-runs.ts';
+import { changeState, describeCalls } from '../flow-runs.ts';
 import type { CallStep, Plan } from '../plan.ts';
+import { dropUndone, findRecord, finishedWrites } from '../run/records.ts';
 import type { Undoing } from '../state.ts';
 import type { Turn } from '../turn.ts';
 import { callInChain } from './chain-call.ts';
@@ -26,13 +27,8 @@ export async function undoWrites(turn: Turn, plan: Plan, undoing: Undoing): Prom
     const call = { ...planCall(turn, `undo:${name}`, tool, undo!), undoes: true };
     const fault = await callInChain(turn, tool, call, null);
     if (fault?.kind === 'faulted') return { ...fault, progressText: turn.say('undoFailed') };
-    undoing.undone.push(
-      ...describeCalls(
-        turn,
-        run.observations.filter(({ step }) => step === name),
-      ),
-    );
-    run.observations = run.observations.filter(({ step }) => step !== name && step !== call.step);
+    undoing.undone.push(...describeCalls(turn, [findRecord(run, name)!.made!]));
+    dropUndone(run, [name, call.step]);
   }
   delete run.undoing;
   turn.audit('COMPENSATION_FINISHED', { undone: undoing.undone });
@@ -53,7 +49,6 @@ export async function undoWrites(turn: Turn, plan: Plan, undoing: Undoing): Prom
 
 function undoable({ run }: Turn, plan: Plan, refused: string | undefined): CallStep[] {
   return plan.calls.filter(
-    ({ name, undo }) =>
-      undo && name !== refused && run.observations.some(({ step, write }) => write && step === name),
+    ({ name, undo }) => undo && name !== refused && findRecord(run, name)?.made?.write,
   );
 }

@@ -1,29 +1,42 @@
 import { doubtConfirmation, passConfirmation } from '../confirmation.ts';
 import { changeState } from '../flow-runs.ts';
 import type { ConfirmStep } from '../plan.ts';
+import { findRecord, recordOf, repeatCalls, sealedSteps } from '../run/records.ts';
+import { confirmationAddress } from '../state.ts';
 import type { Turn } from '../turn.ts';
-import { forgetCall } from './rulings.ts';
 
-export function confirm(turn: Turn, { state }: ConfirmStep): 'passed' | 'declined' | 'asking' {
+/** `sealed` says that a write has followed this step, whose answer therefore stands whatever changes. */
+export function confirm(
+  turn: Turn,
+  { address, state }: ConfirmStep,
+  sealed: boolean,
+): 'passed' | 'declined' | 'asking' {
   const { run } = turn;
-  if (run.declined?.includes(state)) return 'declined';
-  const passed = passConfirmation(turn, state);
-  // Proof of identity was given for a "yes", and ends with it.
+  if (findRecord(run, address)?.declined) return 'declined';
+  const passed = passConfirmation(turn, state, sealed);
+  // A read or a proof of identity that was made for a "yes" ends with that "yes".
   const accepted = run.confirmations.map(({ acceptedTurn }) => acceptedTurn);
-  for (const { step, transient, acceptedTurn } of run.observations) {
-    if (transient && acceptedTurn !== null && !accepted.includes(acceptedTurn)) forgetCall(turn, step);
-  }
+  repeatCalls(run, ({ made }) => {
+    if (!made || made.acceptedTurn === null || (made.write && !made.transient)) return false;
+    return !accepted.includes(made.acceptedTurn);
+  });
   if (passed) return 'passed';
   changeState(turn, state);
   return 'asking';
 }
 
-/** Notes a "no" to a confirmation for which the plan has a branch. False if it has none. */
+/**
+ * Records a "no" to a confirmation for which the plan has a branch. False if it has none, or if a write has been made
+ * under an earlier "yes" to it, which that branch would deny.
+ */
 export function declineInPlan({ run, plan, message }: Turn): boolean {
-  if (run.awaiting !== 'confirmation' || !plan?.declinable.has(run.state)) return false;
+  const address = confirmationAddress(run.state);
+  if (run.awaiting !== 'confirmation' || !plan?.declinable.has(run.state) || sealedSteps(run).has(address))
+    return false;
   // Like a "yes", it answers only a question that its sender had seen. Otherwise that is asked again.
-  const { shownTurn } = run.confirmations.at(-1)!;
-  if ((message.seenTurn ?? Infinity) >= (shownTurn ?? 0)) run.declined = [...(run.declined ?? []), run.state];
+  const { shownTurn, slots } = run.confirmations.at(-1)!;
+  if ((message.seenTurn ?? Infinity) >= (shownTurn ?? 0))
+    recordOf(run, address).declined = Object.keys(slots);
   doubtConfirmation(run);
   return true;
 }

@@ -1,6 +1,7 @@
-import { UnusableValue } from '../expressions/expression.ts';
+import { UnusableValue, type Expression } from '../expressions/expression.ts';
 import { changeState } from '../flow-runs.ts';
-import type { Plan, PlanStep, SayStep } from '../plan.ts';
+import type { CallStep, Plan, PlanStep, SayStep } from '../plan.ts';
+import { dropResults, findRecord, recordOf, sealedSteps } from '../run/records.ts';
 import type { Turn } from '../turn.ts';
 import { templateScope } from '../view.ts';
 import { runCalls } from './call-step.ts';
@@ -8,20 +9,21 @@ import { collect } from './collect-step.ts';
 import { beginUndo, undoWrites } from './compensation.ts';
 import { confirm } from './confirm-step.ts';
 import { faulted, type Ending, type StepEnding } from './ending.ts';
+import { slotsBehind } from './plan-call.ts';
 import { stopAt } from './rulings.ts';
 import { startFlow } from './start-step.ts';
 
-/** Walks the plan from its first step. A step whose outcome still holds is passed without a call or a question. */
+/** Walks the plan from its first step. A step whose record still holds is passed without a call or a question. */
 export async function runPlan(turn: Turn, plan: Plan): Promise<Ending> {
   const { run } = turn;
   let ending: Ending;
   try {
-    const walked = run.undoing ? undefined : await new Walk(turn, plan).toEnding();
+    const walked = run.undoing ? undefined : await walkToEnding(turn, plan);
     ending = run.undoing ? await undoWrites(turn, plan, run.undoing) : walked!;
   } catch (error) {
     if (!(error instanceof UnusableValue)) throw error;
     // The reads are dropped, so that a retry asks again and does not judge the same answer.
-    run.observations = run.observations.filter(({ write, as }) => write || !error.roots.includes(as!));
+    dropResults(run, ({ write, as }) => !write && error.roots.includes(as!));
     ending = faulted('INVALID_TOOL_RESULT', error.message);
   }
   if (plan.busyState && (ending.kind === 'faulted' || ending.kind === 'waiting'))
@@ -30,92 +32,114 @@ export async function runPlan(turn: Turn, plan: Plan): Promise<Ending> {
   return ending;
 }
 
+/** After a stop that clears values, the walk begins again. The same stop twice would never end, and so ends the run. */
+async function walkToEnding(turn: Turn, plan: Plan): Promise<Ending> {
+  const stops = new Set<object>();
+  for (;;) {
+    delete turn.run.collecting;
+    const walk = new Walk(turn, plan);
+    const ending = await walk.through(plan.steps);
+    if (!ending) return walk.finish(plan.answer?.render(templateScope(turn)) ?? '');
+    if (ending.kind !== 'again') return ending;
+    if (stops.has(ending.ruling)) return { kind: 'abandoned', status: 'STOPPED', text: '' };
+    stops.add(ending.ruling);
+    turn.notices.push(ending.answer);
+  }
+}
+
+/** One trip down a plan's steps, until one of them halts it. */
 class Walk {
-  /** The tools called so far. */
-  private trail: string[] = [];
+  /** The tools passed so far, for the guardrail on their order. */
+  private readonly tools: string[] = [];
+  /** The addresses of the steps passed so far, which the next write seals. */
+  private readonly passed: string[] = [];
+  private readonly sealed: Set<string>;
 
   constructor(
     private readonly turn: Turn,
     private readonly plan: Plan,
-  ) {}
-
-  /** After a stop that clears values it begins again. The same stop twice would never end, and so ends the run. */
-  async toEnding(): Promise<Ending> {
-    const { turn, plan } = this;
-    const stops = new Set<object>();
-    for (;;) {
-      delete turn.run.collecting;
-      this.trail = [];
-      const ending = await this.through(plan.steps);
-      if (!ending) return this.finish(plan.answer?.render(templateScope(turn)) ?? '');
-      if (ending.kind !== 'again') return ending;
-      if (stops.has(ending.ruling)) return { kind: 'abandoned', status: 'STOPPED', text: '' };
-      stops.add(ending.ruling);
-      turn.notices.push(ending.answer);
-    }
+  ) {
+    this.sealed = sealedSteps(turn.run);
   }
 
-  private finish(answer: string): Ending {
+  finish(answer: string): Ending {
     if (this.plan.state) changeState(this.turn, this.plan.state);
     const saidNothing = answer === '' && this.plan.leads && this.turn.notices.length === 0;
     return { kind: 'answered', answer: saidNothing ? this.turn.say('done') : answer };
   }
 
-  private async through(steps: PlanStep[]): Promise<StepEnding | undefined> {
+  async through(steps: PlanStep[]): Promise<StepEnding | undefined> {
     for (const step of steps) {
-      const ending = this.applies(step) ? await this.take(step) : undefined;
+      const ending = this.decide(step, step.when) ? await this.take(step) : undefined;
       if (ending) return ending;
     }
     return undefined;
   }
 
-  private applies({ when }: PlanStep): boolean {
-    return when?.test(templateScope(this.turn)) ?? true;
+  /** Passes a step, and gives whether its condition holds. A sealed step keeps the answer that it had. */
+  private decide({ address }: PlanStep, condition: Expression | undefined): boolean {
+    const { turn } = this;
+    if (this.passed.at(-1) !== address) this.passed.push(address);
+    if (!condition) return true;
+    const record = recordOf(turn.run, address);
+    if (record.taken === undefined || !this.isSettled(address)) {
+      record.taken = condition.test(templateScope(turn));
+      record.reads = slotsBehind(turn, condition.paths);
+    }
+    return record.taken;
+  }
+
+  /** Whether the step is sealed, or is itself a write that stands. */
+  private isSettled(address: string): boolean {
+    const { made } = findRecord(this.turn.run, address) ?? {};
+    return this.sealed.has(address) || (made?.write === true && !made.transient);
   }
 
   private async take(step: PlanStep): Promise<StepEnding | undefined> {
-    const { turn, plan, trail } = this;
+    const { turn, plan } = this;
     switch (step.kind) {
       case 'call':
-        return await runCalls(turn, plan, [step], trail);
+        return await this.call([step]);
       case 'parallel':
-        return await runCalls(
-          turn,
-          plan,
-          step.calls.filter((call) => this.applies(call)),
-          trail,
-        );
+        return await this.call(step.calls.filter((call) => this.decide(call, call.when)));
       case 'collect':
         return collect(turn, plan, step);
       case 'confirm': {
-        const answer = confirm(turn, step);
+        const answer = confirm(turn, step, this.sealed.has(step.address));
         if (answer === 'declined') return (await this.through(step.declined!)) ?? this.finish('');
         return answer === 'asking' ? { kind: 'asking' } : undefined;
       }
       case 'say':
-        return this.say(step);
+        return this.sealed.has(step.address) ? undefined : this.say(step);
       case 'branch':
-        return await this.through(step.test.test(templateScope(turn)) ? step.then : step.else);
+        return await this.through(this.decide(step, step.test) ? step.then : step.else);
       case 'start':
         return await startFlow(turn, step);
     }
   }
 
+  private async call(steps: CallStep[]): Promise<StepEnding | undefined> {
+    const { turn, plan, passed, tools } = this;
+    const open = steps.filter(({ address }) => !this.sealed.has(address));
+    // Noted before the call, so that a write of unknown outcome seals too.
+    for (const { address } of open.filter((step) => step.seals))
+      recordOf(turn.run, address).follows = passed.filter((other) => other !== address);
+    const ending = await runCalls(turn, plan, open, tools.at(-1));
+    tools.push(...steps.map(({ tool }) => turn.config.toolByCode.get(tool)?.code ?? tool));
+    return ending;
+  }
+
   /** What is said in passing is said once, however often the plan passes it. */
-  private say({ text: template, state }: SayStep): StepEnding | undefined {
+  private say({ address, text: template, state, outcome }: SayStep): StepEnding | undefined {
     const { turn, plan } = this;
     const text = template.render(templateScope(turn));
     if (state) {
-      const undoes = state !== plan.state && beginUndo(turn, plan, { text, state });
-      return undoes
+      return outcome === 'failure' && beginUndo(turn, plan, { text, state })
         ? { kind: 'stopped', answer: text }
         : stopAt(turn, { answer: template, state, clear: [] });
     }
-    if (turn.run.said?.includes(text)) return undefined;
-    turn.run.said = [...(turn.run.said ?? []).slice(-SAID_KEPT), text];
-    turn.notices.push(text);
+    if (!turn.run.steps.some(({ said }) => said === text)) turn.notices.push(text);
+    recordOf(turn.run, address).said = text;
     return undefined;
   }
 }
-
-const SAID_KEPT = 20;

@@ -3,7 +3,8 @@ import { createHash } from 'node:crypto';
 import { callbackPath } from '../callback-address.ts';
 import { canonicalJson, type JsonObject } from '../../data/json.ts';
 import type { CallStep } from '../plan.ts';
-import type { Wait } from '../state.ts';
+import { recordOf } from '../run/records.ts';
+import type { FlowRun, Wait } from '../state.ts';
 import { TurnError } from '../turn-error.ts';
 import type { Turn } from '../turn.ts';
 
@@ -20,7 +21,7 @@ export function callbackLocals(turn: Turn, step: CallStep): JsonObject {
 export function lateResult(turn: Turn, step: CallStep, ms: number): 'answered' | 'waiting' | 'late' {
   const wait = waitFor(turn, step);
   if (wait.result !== undefined) {
-    turn.run.observations.find((made) => made.step === step.name)!.result = wait.result;
+    recordOf(turn.run, step.address).made!.result = wait.result;
     return 'answered';
   }
   wait.deadline ??= turn.input.now + ms;
@@ -28,20 +29,21 @@ export function lateResult(turn: Turn, step: CallStep, ms: number): 'answered' |
   return wait.over ? 'late' : 'waiting';
 }
 
+export function waitsOf({ steps }: FlowRun): Wait[] {
+  return steps.flatMap(({ wait }) => wait ?? []);
+}
+
 export function isOpen(wait: Wait): wait is Wait & { deadline: number } {
   return wait.deadline !== undefined && wait.result === undefined && !wait.over;
 }
 
-/** A call that was made keeps its address. One that is made afresh, with other values, gets another. */
-function waitFor({ run }: Turn, { name: step }: CallStep): Wait {
-  const waits = (run.waits ??= []);
-  const made = run.observations.some((observation) => observation.step === step);
+/** A call that was made keeps its callback's id. One that is made afresh, with other values, gets another. */
+function waitFor({ run }: Turn, { address }: CallStep): Wait {
+  const record = recordOf(run, address);
   const id = createHash('sha256')
-    .update(canonicalJson([run.id, step, run.slots, run.rounds?.[step] ?? 0]))
+    .update(canonicalJson([run.id, address, run.slots, record.round ?? 0]))
     .digest('hex')
     .slice(0, 32);
-  const known = waits.find((wait) => wait.step === step && (made || wait.id === id));
-  if (known) return known;
-  run.waits = [...waits.filter((wait) => wait.step !== step), { id, step }];
-  return run.waits.at(-1)!;
+  if (!record.wait || (!record.made && record.wait.id !== id)) record.wait = { id };
+  return record.wait;
 }

@@ -3,6 +3,7 @@ import { acceptedConfirmation } from '../confirmation.ts';
 import { printed } from '../expressions/scope.ts';
 import { canonicalJson, isObject, type JsonObject } from '../../data/json.ts';
 import { askModel, jsonIn, objectIn, scopeFor, strictObject } from '../model-call.ts';
+import { dropResults, madeCalls } from '../run/records.ts';
 import type { Call } from '../state.ts';
 import type { Turn } from '../turn.ts';
 import { withSlots } from './bind-arguments.ts';
@@ -15,8 +16,7 @@ export const TOOL_LIST_NAMES = ['mcp_tools', 'mcpTools', 'tools', 'available_too
 export async function runPlanner(turn: Turn, planner: Planner | undefined, tools: Tool[]): Promise<Ending> {
   const { run } = turn;
   const retrying = turn.pass.signals.routing_decision === 'RETRY_IN_PLACE';
-  if (!retrying)
-    run.observations = run.observations.filter(({ name, write }) => write && confirmed(turn, name));
+  if (!retrying) dropResults(run, ({ name, write }) => !write || !confirmed(turn, name));
   let next = retrying && run.stalled?.call?.kind === 'tool' ? run.stalled.call : undefined;
   const limit = turn.settings['convengine.mcp.tool-max-loops'];
   for (let calls = 0; ; calls++, next = undefined) {
@@ -25,7 +25,7 @@ export async function runPlanner(turn: Turn, planner: Planner | undefined, tools
     if (calls === limit)
       return faulted('LOOP_LIMIT', `The planner called ${limit} tools and did not answer.`);
     const tool = turn.config.toolByCode.get(decision.name.toLowerCase())!;
-    const previous = run.observations.findLast(({ kind }) => kind === 'tool')?.name;
+    const previous = madeCalls(run).findLast(({ kind }) => kind === 'tool')?.name;
     const ending = await callInChain(turn, tool, decision, previous);
     if (ending) return ending;
   }

@@ -4,6 +4,7 @@ import { printed } from '../expressions/scope.ts';
 import type { JsonObject } from '../../data/json.ts';
 import type { ToolUse } from '../plan.ts';
 import { MASK } from '../mask.ts';
+import { callNamed } from '../run/records.ts';
 import { isSecret, reveal } from '../secrets.ts';
 import type { Call } from '../state.ts';
 import type { Turn } from '../turn.ts';
@@ -48,7 +49,7 @@ export function slotsBehind({ run }: Turn, paths: string[][]): string[] {
     .flatMap((root) =>
       root === undefined
         ? Object.keys(run.slots)
-        : (run.observations.find(({ as }) => as === root)?.uses ?? [root, ...(run.chosenFrom?.[root] ?? [])]),
+        : (callNamed(run, root)?.uses ?? [root, ...(run.chosenFrom?.[root] ?? [])]),
     );
   return [...new Set(slots)];
 }

@@ -6,10 +6,14 @@ import type { Turn } from '../turn.ts';
 import { templateScope } from '../view.ts';
 import type { StepEnding } from './ending.ts';
 
-export function stopAt(turn: Turn, ruling: Ruling): StepEnding {
+/** Ends the walk at a business "no". `answer` is its text, where that has been rendered already. */
+export function stopAt(
+  turn: Turn,
+  ruling: Ruling,
+  answer = ruling.answer.render(templateScope(turn)),
+): StepEnding {
   const { run } = turn;
   const { clear, state } = ruling;
-  const answer = ruling.answer.render(templateScope(turn));
   const leads = turn.plan?.leads;
   delete run.stalled;
   clearSlots(turn, clear);
@@ -25,10 +29,4 @@ export function stopAt(turn: Turn, ruling: Ruling): StepEnding {
   return state || clear.length > 0
     ? { kind: 'stopped', answer }
     : { kind: 'abandoned', status: 'STOPPED', text: answer };
-}
-
-/** The step is made again when the plan next comes to it, under a new key. */
-export function forgetCall({ run }: Turn, step: string): void {
-  run.observations = run.observations.filter((made) => made.step !== step);
-  run.rounds = { ...run.rounds, [step]: (run.rounds?.[step] ?? 0) + 1 };
 }

@@ -11,7 +11,10 @@ export async function runTasks(turn: Turn, { id: ruleId, action }: Rule): Promis
   if (action.kind !== 'SET_TASK') return;
   const { bean, methods } = action;
   for (const method of methods) {
-    const call = taskCall(turn, `${bean}:${method}`, `rule:${ruleId}:${method}`);
+    const call = taskCall(turn, `${bean}:${method}`, {
+      step: `rule:${ruleId}:${method}`,
+      origin: { kind: 'rule', id: ruleId },
+    });
     const result = await callOnce(turn, call);
     if (result.kind !== 'succeeded') {
       turn.audit('SET_TASK_FAILED', { ruleId, beanName: bean, method, errorMessage: describeFault(result) });
@@ -24,10 +27,10 @@ export async function runTasks(turn: Turn, { id: ruleId, action }: Rule): Promis
 
 /** "Try again" does not match the rule whose task failed, so that rule is found from where the run stalled. */
 export async function retryTasks(turn: Turn): Promise<StepOutcome> {
-  const step = turn.run.stalled?.call?.step;
+  const origin = turn.run.stalled?.call?.origin;
   const rule = Object.values(turn.config.rules)
     .flatMap(({ rows }) => rows)
-    .find(({ id }) => step?.startsWith(`rule:${id}:`));
+    .find(({ id }) => origin?.kind === 'rule' && origin.id === id);
   if (!rule || turn.spentRules.has(rule.id)) return;
   turn.spentRules.add(rule.id);
   return (await runTasks(turn, rule)) ?? resumeYes(turn);

@@ -39,7 +39,7 @@ function callFor(turn: Turn, { id, ids, inputParam, source }: Container): Call {
     pass.signals.standalone_query ??
     pass.text;
   const step = `container:${id}`;
-  if (source.kind === 'task') return taskCall(turn, source.name, step, { ...ids, [inputParam]: input });
+  if (source.kind === 'task') return taskCall(turn, source.name, { step }, { ...ids, [inputParam]: input });
   const tool = turn.config.toolByCode.get(source.name);
   const args = tool ? withSlots(turn, tool, { [inputParam]: input }, false) : {};
   return { kind: 'tool', name: tool?.code ?? source.name, step, args, uses: [] };

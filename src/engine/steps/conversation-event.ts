@@ -1,11 +1,12 @@
 import { describeCalls, isUnderway, switchTo } from '../flow-runs.ts';
 import { onGranted, onRefused, takeDecision } from '../people/approvals.ts';
-import { isOpen } from '../plans/late-answer.ts';
+import { isOpen, waitsOf } from '../plans/late-answer.ts';
 import type { FlowRun } from '../state.ts';
 import { goTo, RESPOND_NOW, stop, type Step, type StepOutcome } from '../step.ts';
 import { passTime } from '../timers.ts';
 import type { ConversationEvent } from '../turn-contract.ts';
 import type { Turn } from '../turn.ts';
+import { retryStalled } from './correction.ts';
 import { operatorActs } from './hand-off.ts';
 
 type RunEvent = Exclude<ConversationEvent, { kind: 'operator' }>;
@@ -27,7 +28,7 @@ export const conversationEvent: Step = {
     await switchTo(turn, run);
     delete turn.state.clarification;
     turn.pass.startState = run.state;
-    return goOn(turn, event);
+    return await goOn(turn, event);
   },
 };
 
@@ -41,7 +42,7 @@ function receives({ input }: Turn, run: FlowRun, event: RunEvent): boolean {
       outcome === 'unknown' || (outcome === event.outcome && run.stalled?.writeKey !== undefined);
     return awaited && writeKey === event.writeKey && call?.name === event.tool;
   }
-  const wait = run.waits?.find((one) =>
+  const wait = waitsOf(run).find((one) =>
     event.kind === 'timer'
       ? isOpen(one) && one.deadline <= input.now
       : one.id === event.wait && one.result === undefined && !one.over,
@@ -50,8 +51,8 @@ function receives({ input }: Turn, run: FlowRun, event: RunEvent): boolean {
   return wait !== undefined && isUnderway(run);
 }
 
-/** The run goes on as it would at "try again", except that a write which failed is not sent again unasked. */
-function goOn(turn: Turn, event: RunEvent): StepOutcome {
+/** The run goes on from the call that it waited at. A write that was settled as failed is not sent again unasked. */
+async function goOn(turn: Turn, event: RunEvent): Promise<StepOutcome> {
   const { run, pass } = turn;
   if (event.kind === 'approval') {
     if (!event.granted) return onRefused(turn, event);
@@ -62,9 +63,12 @@ function goOn(turn: Turn, event: RunEvent): StepOutcome {
     pass.repair = { text: `${settledText(turn, event)} ${turn.say('offerRetry')}`, awaiting: 'retry' };
     return RESPOND_NOW;
   }
-  pass.understanding = { understood: true, certain: false, acts: ['retry'], values: {}, doubts: [] };
+  if (event.kind === 'settled') run.stalled!.settled = true;
+  pass.understanding.understood = true;
   pass.signals.dialogue_act = 'ANSWER';
-  return goTo('CorrectionStep');
+  run.misses = 0;
+  const halted = run.stalled && (await retryStalled(turn));
+  return halted || goTo('DisambiguationStep');
 }
 
 function settledText(turn: Turn, { tool, outcome }: ConversationEvent & { kind: 'settled' }): string {

@@ -48,7 +48,7 @@ export const correction: Step = {
     const earlier =
       pass.has('resume') && act !== 'AFFIRM' && !pass.understanding.request && turn.state.stack.at(-1);
     if (earlier) return await goBack(turn, earlier);
-    if (asksToRetry(turn)) return onlyOperatorHelps(turn) ? RESPOND_NOW : await retry(turn);
+    if (asksToRetry(turn)) return onlyOperatorHelps(turn) ? RESPOND_NOW : await retryStalled(turn);
     if (run.awaiting === 'confirmation' && act === 'AFFIRM') return confirm(turn);
     if (pass.has('cancelWhich')) return askWhichCancel(turn);
     if (pass.has('farewell') && act !== 'NEGATE' && !pass.understanding.request) return takeLeave(turn);
@@ -66,7 +66,8 @@ function askWhichCancel(turn: Turn): void {
   turn.pass.closing = 'whichCancel';
 }
 
-async function retry(turn: Turn): Promise<StepOutcome> {
+/** Has the rest of the turn make the call at which the run stalled, under the key that it had. */
+export async function retryStalled(turn: Turn): Promise<StepOutcome> {
   turn.pass.retryOf ??= turn.run.stalled?.messageId;
   route(turn, 'RETRY_IN_PLACE');
   return await retryTasks(turn);

@@ -1,8 +1,9 @@
 import { dropGuesses } from '../checks.ts';
 import { doubtConfirmation, reopenConfirmation } from '../confirmation.ts';
-import { finishedWrites, isUnderway, waitsForOthers } from '../flow-runs.ts';
+import { isUnderway, waitsForOthers } from '../flow-runs.ts';
 import { otherIntents } from '../interpret/by-code.ts';
 import { classify, foremost } from '../interpret/classify.ts';
+import { dropResults, finishedWrites } from '../run/records.ts';
 import { withoutCodes } from '../secrets.ts';
 import type { FlowRun } from '../state.ts';
 import { goTo, RESPOND_NOW, stop, type Step, type StepOutcome } from '../step.ts';
@@ -92,7 +93,7 @@ export function askAgain(turn: Turn): StepOutcome {
 function forgetReads(turn: Turn): void {
   const { run, plan } = turn;
   if (!plan?.leads || finishedWrites(run).length > 0) return;
-  run.observations = run.observations.filter(({ write }) => write);
+  dropResults(run, ({ write }) => !write);
   reopenConfirmation(turn);
   delete run.stalled;
 }

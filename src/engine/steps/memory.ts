@@ -50,7 +50,7 @@ export const memory: Step = {
     if (digest) turn.afterwards.push(digest);
     const store = policyOf(turn, { kind: 'task', name: 'memory:write' });
     if (store) {
-      const { name, args } = taskCall(turn, 'memory:write', 'memory', { summary });
+      const { name, args } = taskCall(turn, 'memory:write', { step: 'memory' }, { summary });
       turn.afterwards.push({
         kind: 'task',
         name,
@@ -83,7 +83,7 @@ function mayNeedMemory(turn: Turn): boolean {
 
 async function fromStore(turn: Turn): Promise<string> {
   if (!turn.host.extensions.tasks.has('memory:read')) return '';
-  const read = await callOnce(turn, taskCall(turn, 'memory:read', 'memory'));
+  const read = await callOnce(turn, taskCall(turn, 'memory:read', { step: 'memory' }));
   if (read.kind === 'failed') turn.audit('MEMORY_READ_FAILED', { error: read.error.message });
   return read.kind === 'succeeded' && typeof read.result === 'string' ? read.result : '';
 }

@@ -49,7 +49,7 @@ export const pendingAction: Step = {
   async run(turn) {
     const { signals } = turn.pass;
     const { policy_decision: policyDecision, routing_decision: routing } = signals;
-    const retried = routing === 'RETRY_IN_PLACE' && turn.run.stalled?.call?.step.startsWith('action:');
+    const retried = routing === 'RETRY_IN_PLACE' && turn.run.stalled?.call?.origin?.kind === 'action';
     if (signals.pending_action_result || !(retried || policyDecision.endsWith('_PENDING_ACTION'))) return;
     const [action, rival] = candidateActions(turn);
     if (!action) return policyDecision === 'EXECUTE_PENDING_ACTION' ? skip(turn, 'NOT_OFFERED') : undefined;
@@ -85,7 +85,10 @@ async function execute(
 ): Promise<StepOutcome> {
   turn.run.actionKey = key;
   for (const method of methods) {
-    const call = taskCall(turn, `${bean}:${method}`, `action:${key}:${method}`);
+    const call = taskCall(turn, `${bean}:${method}`, {
+      step: `action:${key}:${method}`,
+      origin: { kind: 'action', key },
+    });
     const result = await callOnce(turn, call);
     if (result.kind === 'succeeded') continue;
     conclude('FAILED', describeFault(result));

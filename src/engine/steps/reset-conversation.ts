@@ -1,6 +1,7 @@
 import { printed } from '../expressions/scope.ts';
-import { describeCalls, endRun, finishedWrites } from '../flow-runs.ts';
+import { describeCalls, endRun } from '../flow-runs.ts';
 import { helpAfter } from '../respond/help.ts';
+import { finishedWrites } from '../run/records.ts';
 import { newConversation } from '../state.ts';
 import type { Step } from '../step.ts';
 import type { Turn } from '../turn.ts';

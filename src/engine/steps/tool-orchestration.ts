@@ -44,6 +44,7 @@ export const toolOrchestration: Step = {
         kind: 'tool',
         name: tool.code,
         step: `direct:${tool.code}`,
+        origin: { kind: 'request' },
         args,
         uses: Object.keys(turn.run.slots),
       };
@@ -60,7 +61,7 @@ export const toolOrchestration: Step = {
 function requestOf({ pass, run }: Turn): JsonObject | undefined {
   const { tool_request: given, routing_decision: routing } = pass.signals;
   const failed = run.stalled?.call;
-  if (routing === 'RETRY_IN_PLACE' && failed?.step.startsWith('direct:') && !pass.failed) {
+  if (routing === 'RETRY_IN_PLACE' && failed?.origin?.kind === 'request' && !pass.failed) {
     return { tool_code: failed.name, args: failed.args };
   }
   const request = typeof given === 'string' ? (parseJson(given) ?? { tool_code: given }) : given;

@@ -1,0 +1,1 @@
+ALTER TABLE "ce_config_version" ADD COLUMN "format" integer DEFAULT 1 NOT NULL;

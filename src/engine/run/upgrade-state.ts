@@ -1,0 +1,80 @@
+/** Opens a conversation's state that was stored in an earlier format. */
+import {
+  confirmationAddress,
+  STATE_FORMAT,
+  type Call,
+  type ConversationState,
+  type FlowRun,
+  type MadeCall,
+  type Wait,
+} from '../state.ts';
+import { recordCall, recordOf } from './records.ts';
+
+/** In format 1 a run had a list or a count for each kind of thing that a step produces. */
+interface RunInFormat1 extends Omit<FlowRun, 'steps'> {
+  observations: MadeCall[];
+  declined?: string[];
+  said?: string[];
+  rounds?: Record<string, number>;
+  resends?: Record<string, number>;
+  waits?: (Wait & { step: string })[];
+}
+
+export interface StateInFormat1 extends Omit<ConversationState, 'format' | 'run' | 'stack'> {
+  format?: undefined;
+  run: RunInFormat1;
+  stack: RunInFormat1[];
+}
+
+/** A write's key is made from its step, its round and its confirmation, and all three carry over. */
+export function upgradeState(stored: ConversationState | StateInFormat1): ConversationState {
+  if (stored.format !== undefined) return stored;
+  return {
+    ...stored,
+    format: STATE_FORMAT,
+    run: upgradeRun(stored.run),
+    stack: stored.stack.map(upgradeRun),
+  };
+}
+
+function upgradeRun(stored: RunInFormat1): FlowRun {
+  const { observations, declined = [], said = [], rounds = {}, resends = {}, waits = [], ...kept } = stored;
+  const run: FlowRun = { ...kept, steps: said.map((text, at) => ({ address: `said:${at}`, said: text })) };
+  for (const [step, round] of Object.entries(rounds)) recordOf(run, step).round = round;
+  for (const [step, count] of Object.entries(resends)) recordOf(run, step).resends = count;
+  for (const { step, ...wait } of waits) recordOf(run, step).wait = wait;
+  for (const state of declined) recordOf(run, confirmationAddress(state)).declined = Object.keys(run.slots);
+  for (const made of observations) recordCall(run, withOrigin(made));
+
+  const { stalled } = run;
+  if (stalled) {
+    const held = stalled.outcome === 'failed' && stalled.heldIn !== undefined;
+    run.stalled = {
+      ...stalled,
+      call: stalled.call && withOrigin(stalled.call),
+      ...(held && { outcome: 'held' }),
+    };
+  }
+  const unsure = stalled?.outcome === 'unknown' && stalled.call ? [{ ...stalled.call, write: true }] : [];
+  // The branches that were taken were not stored. The plan's next walk adds them.
+  const calls: (Call & Partial<MadeCall>)[] = [...observations, ...unsure];
+  for (const [at, { step, write, transient, acceptedTurn = Infinity, as }] of calls.entries()) {
+    if (!write || transient || as !== step) continue;
+    const given = run.confirmations.filter(
+      (one) => one.acceptedTurn && one.acceptedTurn <= (acceptedTurn ?? 0),
+    );
+    recordOf(run, step).follows = [
+      ...calls.slice(0, at).map((earlier) => earlier.step),
+      ...given.map(({ state }) => confirmationAddress(state)),
+    ];
+  }
+  return run;
+}
+
+/** Format 1 told where a call came from only by the start of its step's name. */
+function withOrigin<Stored extends Call>(call: Stored): Stored {
+  const [, kind, name = ''] = /^(rule|action):(.*):[^:]*$/.exec(call.step) ?? [];
+  if (kind === 'rule') return { ...call, origin: { kind, id: Number(name) } };
+  if (kind === 'action') return { ...call, origin: { kind, key: name } };
+  return call.step.startsWith('direct:') ? { ...call, origin: { kind: 'request' } } : call;
+}
