@@ -1,7 +1,8 @@
-/** Templates are compiled once, to functions. An inserted value is never read as a template again. */
+/** Templates are parsed once, and rendered by eta. An inserted value is never read as a template again. */
 import { compileExpression, type Expression } from '../expressions/expression.ts';
 import { printed, scopeOf, type Scope, type Value } from '../expressions/scope.ts';
 import { TurnError } from '../turn-error.ts';
+import { rendererOf, type Part } from './layout.ts';
 import { tokensOf, type Token } from './tokens.ts';
 
 export interface Template {
@@ -10,8 +11,6 @@ export interface Template {
   paths: string[][];
   render(scope: Scope): string;
 }
-
-type Part = (scope: Scope) => string;
 
 /** In a `json` template, each value is encoded for its place: inside a string, or as a value of its own. */
 export function compileTemplate(source: string, format: 'text' | 'json' = 'text'): Template {
@@ -30,46 +29,46 @@ export function compileTemplate(source: string, format: 'text' | 'json' = 'text'
       case 'text':
         if (format === 'json' && token.text.replace(/\\./g, '').split('"').length % 2 === 0)
           inString = !inString;
-        return () => token.text;
+        return token;
       case 'value': {
         const value = expression(token.source, locals);
         const encode = format === 'text' ? printed : inString ? inJsonString : asJson;
         const read = token.required && value.path ? required(value) : value.evaluate;
-        return (scope) => encode(read(scope));
+        return { kind: 'value', print: (scope) => encode(read(scope)) };
       }
       case 'if': {
         const condition = expression(token.source, locals);
         const yes = block(locals, ['else', '/if']);
-        const no = yes.end === 'else' ? block(locals, ['/if']) : undefined;
-        return (scope) => (condition.test(scope) ? yes.render(scope) : (no?.render(scope) ?? ''));
+        const no = yes.end === 'else' ? block(locals, ['/if']).parts : [];
+        return { kind: 'if', test: condition.test, yes: yes.parts, no };
       }
       case 'each': {
         const list = expression(token.source, locals);
-        const body = block([...locals, token.item, 'loop'], ['/each']);
-        return (scope) => {
+        const body = block([...locals, token.item, 'loop'], ['/each']).parts;
+        const rows = (scope: Scope): Scope[] => {
           const items = list.evaluate(scope);
-          if (!Array.isArray(items)) return '';
-          const rows = items.map((item, index) => {
+          if (!Array.isArray(items)) return [];
+          return items.map((item, index) => {
             const loop = { number: index + 1, first: index === 0, last: index === items.length - 1 };
-            return body.render(scopeOf({ [token.item]: item, loop }, scope));
+            return scopeOf({ [token.item]: item, loop }, scope);
           });
-          return rows.join('');
         };
+        return { kind: 'each', rows, body };
       }
       default:
         throw new Error(`The template has a {{${token.kind}}} that nothing opened.`);
     }
   };
 
-  const block = (locals: string[], ends: Token['kind'][]): { render: Part; end: string | undefined } => {
+  const block = (locals: string[], ends: Token['kind'][]): { parts: Part[]; end: string | undefined } => {
     const parts: Part[] = [];
     let token = tokens.pop();
     for (; token && !ends.includes(token.kind); token = tokens.pop()) parts.push(part(token, locals));
     if (!token && ends.length > 0) throw new Error(`The template lacks its {{${ends.at(-1)}}}.`);
-    return { end: token?.kind, render: (scope) => parts.reduce((text, next) => text + next(scope), '') };
+    return { end: token?.kind, parts };
   };
 
-  return { source, render: block([], []).render, paths };
+  return { source, render: rendererOf(block([], []).parts), paths };
 }
 
 /** Whether the template reads any of these names, at any depth. */
