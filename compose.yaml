@@ -1,4 +1,4 @@
-# Turnkeep's production processes on one machine. Temporal here is its development server: see docs/deployment.md.
+# Turnkeep's production processes on one machine. Temporal here is its development server: see docs/operate/deployment.md.
 name: turnkeep
 
 x-environment: &environment

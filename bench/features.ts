@@ -1,4 +1,4 @@
-/** Times each feature of the built package at a usual size and at ten times that. docs/performance.md gives the method. */
+/** Times each feature of the built package at a usual size and at ten times that. docs/reference/measurements.md gives the method. */
 import { check, engine, test } from './features/authoring.ts';
 import { publish } from './features/publishing.ts';
 import { erase, records, replay } from './features/records.ts';

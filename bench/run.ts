@@ -1,4 +1,4 @@
-/** Times the built package beside a bare Temporal workflow and LangGraph. docs/performance.md gives the method. */
+/** Times the built package beside a bare Temporal workflow and LangGraph. docs/reference/measurements.md gives the method. */
 import { formatFigure } from './figures.ts';
 import { idle, long } from './measures/age.ts';
 import { conversations } from './measures/conversations.ts';

@@ -1,4 +1,4 @@
-/** What a turn costs each part, from which docs/performance.md works out a sizing. */
+/** What a turn costs each part, from which docs/reference/measurements.md works out a sizing. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inTurn, type Figure } from '../figures.ts';
 import { loanLines } from '../loan-messages.ts';

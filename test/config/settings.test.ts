@@ -303,7 +303,7 @@ describe('a setting', () => {
   });
 
   it('is in the reference, as is each wording', () => {
-    const page = readFileSync('docs/settings.md', 'utf8');
+    const page = readFileSync('docs/reference/settings.md', 'utf8');
     const names = [
       ...Object.keys(SETTINGS).map((name) => name.split('.').at(-1)),
       ...Object.keys(DEFAULT_WORDING),

@@ -6,7 +6,7 @@ import { hasPgBouncer, startPgBouncer } from '../support/pgbouncer.ts';
 import { hasDatabaseServer, sharedDatabase } from '../support/postgres.ts';
 import { startStack } from '../support/stack.ts';
 
-/** What docs/deployment.md asks for behind a transaction pooler. */
+/** What docs/operate/deployment.md asks for behind a transaction pooler. */
 const POOLED = '?prepare=false&max_pipeline=1';
 
 describe.skipIf(!hasPgBouncer || !hasDatabaseServer)('behind PgBouncer', () => {

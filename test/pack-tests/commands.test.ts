@@ -17,10 +17,10 @@ const turnkeepIn = (cwd, ...args) =>
     ),
   );
 
-describe('docs/tutorial.md', () => {
+describe('docs/start/tutorial.md', () => {
   it('goes from init to a passing test, in under 25 lines of YAML', async () => {
     const cwd = writePack({});
-    const blocks = readFileSync('docs/tutorial.md', 'utf8').matchAll(/([^]*?)```(\w+)\n([^]*?)```/g);
+    const blocks = readFileSync('docs/start/tutorial.md', 'utf8').matchAll(/([^]*?)```(\w+)\n([^]*?)```/g);
     const [saved, shown] = [{}, []] as any[];
     let last;
     for (const [, prose, language, body] of blocks) {
