@@ -1,4 +1,4 @@
-/** `npm run chaos`. docs/operate/chaos.md has the method. */
+/** `npm run chaos`. docs/reference/measurements.md has the method. */
 import { cpus } from 'node:os';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { withCleanUp, type Defer } from '../../src/cli/lifetime.ts';

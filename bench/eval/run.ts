@@ -43,7 +43,9 @@ async function figuresOf(paths: string[]): Promise<Figure[]> {
     ...(await answerFigures(having('slots', answerShape))),
   ].filter(({ among }) => among.length > 0);
   if (figures.length === 0)
-    throw new Error('No file has lines with "intent", "shown" or "slots". See docs/build/understanding.md.');
+    throw new Error(
+      'No file has lines with "intent", "shown" or "slots". See docs/reference/measurements.md.',
+    );
   return figures;
 }
 
