@@ -1,4 +1,4 @@
-import { checkRows } from '../config-repo/check/check-config.ts';
+import { checkLoaded } from '../config-repo/check/check-packs.ts';
 import { formatFinding, throwIfErrors } from '../config-repo/findings.ts';
 import { loadPacks, type LoadedPacks } from '../config-repo/load-packs.ts';
 import { codeOf } from '../tools/load-code.ts';
@@ -6,9 +6,9 @@ import { codeOf } from '../tools/load-code.ts';
 /** For publishing: throws the checker's errors and prints its warnings. The database's side sees no code. */
 export async function loadChecked(paths: string[], { rowsOnly = false } = {}): Promise<LoadedPacks> {
   const loaded = await loadPacks(paths);
-  const { rows, origins, packs } = loaded;
+  const { packs } = loaded;
   const code = rowsOnly ? undefined : { ...(await codeOf(packs)), packs };
-  const findings = checkRows(rows, { origins, code });
+  const findings = checkLoaded(loaded, code);
   throwIfErrors(findings);
   for (const warning of findings) console.error(formatFinding(warning));
   return loaded;

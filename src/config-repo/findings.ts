@@ -11,8 +11,13 @@ export interface Finding {
   place?: string;
 }
 
-/** Where each row was written, by `table:key`. */
+/** Where each row was written, by `table:key`, and some parts of rows, by `partKey`. */
 export type Origins = Record<string, string>;
+
+/** The key in `Origins` of one slot or text of a row that a flow made. */
+export function partKey(table: string, row: string | number, part: string): string {
+  return `${table}:${row} ${part}`;
+}
 
 export function formatFinding({ severity, table, row, message, place }: Finding): string {
   const subject = [table, row].filter((part) => part !== null).join(' ');

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { EmbeddedDatabase } from '../store/database.ts';
-import { ConfigError, throwIfErrors, type Finding, type Origins } from './findings.ts';
+import { ConfigError, type Finding, type Origins } from './findings.ts';
 import { MergedRows } from './packs/merge-rows.ts';
 import { findPacks, shownPath, TEST_FILE } from './packs/pack-files.ts';
 import type { Draft, Pack } from './packs/pack.ts';
@@ -16,6 +16,8 @@ export interface LoadedPacks {
   rows: ConfigRows;
   packs: Pack[];
   origins: Origins;
+  /** What the checker should add to its findings: mistakes that the files show and the rows do not. */
+  slips: Finding[];
 }
 
 /** Reads the packs' files into rows. Throws a `ConfigError` with everything that could not be read. */
@@ -23,10 +25,11 @@ export async function loadPacks(paths: string[]): Promise<LoadedPacks> {
   const merged = new MergedRows();
   const packs: Pack[] = [];
   const findings: Finding[] = [];
+  const slips: Finding[] = [];
   let scratch: EmbeddedDatabase | undefined;
   try {
     for (const { name, dir, files } of findPacks(paths)) {
-      const draft: Draft = { rows: [], connections: {}, findings };
+      const draft: Draft = { rows: [], connections: {}, findings, slips };
       const known = findings.length;
       const scripts = files.filter((file) => /\.sql$/i.test(file));
       if (scripts.length > 0) await addSqlFiles(draft, scripts, (scratch ??= await openScratch()));
@@ -68,6 +71,8 @@ export async function loadPacks(paths: string[]): Promise<LoadedPacks> {
   } finally {
     await scratch?.close();
   }
-  throwIfErrors([...findings, ...merged.findings]);
-  return { rows: merged.rows, origins: merged.origins, packs };
+  const unread = [...findings, ...merged.findings];
+  // A text that was cut may be why its row could not be read.
+  if (unread.length > 0) throw new ConfigError([...unread, ...slips]);
+  return { rows: merged.rows, origins: merged.origins, packs, slips };
 }

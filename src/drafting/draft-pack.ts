@@ -2,7 +2,7 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { checkRows } from '../config-repo/check/check-config.ts';
+import { checkLoaded } from '../config-repo/check/check-packs.ts';
 import { ConfigError, formatFinding, type Finding } from '../config-repo/findings.ts';
 import { loadPacks } from '../config-repo/load-packs.ts';
 import type { ConfigRows } from '../config-repo/tables.ts';
@@ -76,8 +76,9 @@ async function review(pack: string, { includeMcp }: DraftRequest): Promise<Revie
     );
   try {
     await writeFile(join(folder, 'pack.yaml'), pack);
-    const { rows, origins, packs } = await loadPacks([folder]);
-    const warnings = shown(checkRows(rows, { origins, code: { ...joinCode([]), packs } }));
+    const loaded = await loadPacks([folder]);
+    const { rows, packs } = loaded;
+    const warnings = shown(checkLoaded(loaded, { ...joinCode([]), packs }));
     if (!includeMcp && rows.ce_mcp_tool.length > 0)
       warnings.push('No tool was wanted. Leave out every call.');
     if (rows.ce_verbose.some((row) => row.rule_id !== null))

@@ -12,6 +12,7 @@ import { checkProvisions } from './provisions.ts';
 import { checkReachability } from './reachability.ts';
 import { checkResponses } from './responses.ts';
 import { Review, type WhatPacksProvide } from './review.ts';
+import { checkSlips } from './slips/check-slips.ts';
 import { checkTools } from './tools.ts';
 import { checkVariables } from './variables.ts';
 
@@ -42,6 +43,7 @@ export function reviewRows(rows: ConfigRows, { origins = {}, code }: CheckOption
   checkClassifiers(review);
   checkProvisions(review);
   checkEndings(review);
+  checkSlips(compiler, review.config, origins);
   // A row that did not compile leaves a gap, which the other checks would report a second time.
   const walk = isWhole ? walkConfig(review.config, code?.extensions.tasks) : undefined;
   if (walk) {

@@ -1,9 +1,16 @@
 import { messageOf } from '../../data/errors.ts';
 import type { Code } from '../../tools/load-code.ts';
 import { ConfigError, type Finding } from '../findings.ts';
-import { loadPacks } from '../load-packs.ts';
+import { loadPacks, type LoadedPacks } from '../load-packs.ts';
 import type { Pack } from '../packs/pack.ts';
-import { checkRows } from './check-config.ts';
+import { checkRows, type WhatPacksProvide } from './check-config.ts';
+
+/** What is wrong with packs that could be read, in their files or their rows. Errors come first. */
+export function checkLoaded({ rows, origins, slips }: LoadedPacks, code?: WhatPacksProvide): Finding[] {
+  return [...slips, ...checkRows(rows, { origins, code })].sort((a, b) =>
+    a.severity.localeCompare(b.severity),
+  );
+}
 
 /** Everything that is wrong with the packs at these paths. `codeOf` imports their code, and starts none of it. */
 export async function checkPacks(
@@ -17,7 +24,7 @@ export async function checkPacks(
     if (error instanceof ConfigError) return error.findings;
     throw error;
   }
-  const { rows, origins, packs } = loaded;
+  const { packs } = loaded;
   let code;
   try {
     code = { ...(await codeOf(packs)), packs };
@@ -29,7 +36,7 @@ export async function checkPacks(
       row: null,
       message: messageOf(error),
     };
-    return [unread, ...checkRows(rows, { origins })];
+    return [unread, ...checkLoaded(loaded)];
   }
-  return checkRows(rows, { origins, code });
+  return checkLoaded(loaded, code);
 }

@@ -18,6 +18,8 @@ export class FlowBuilder {
   readonly properties: JsonObject = {};
   /** The `keep` list of each choice slot. */
   readonly kept = new Map<string, string[]>();
+  /** The line of the step that first collects each slot. */
+  readonly slotPlaces = new Map<string, string>();
   private readonly states = new Set<string>();
 
   constructor(
@@ -26,9 +28,9 @@ export class FlowBuilder {
     private readonly placeAt: (path: Path) => string,
   ) {}
 
-  add(path: Path, table: TableName, row: object): void {
+  add(path: Path, table: TableName, row: object, parts?: Map<string, string>): void {
     const plain = JSON.parse(JSON.stringify(row)) as JsonObject;
-    this.draft.rows.push({ table, row: parseRow(table, plain), place: this.placeAt(path) });
+    this.draft.rows.push({ table, row: parseRow(table, plain), place: this.placeAt(path), parts });
   }
 
   /** A mistake in one step is reported at its line, and the others are still read. */
@@ -54,6 +56,8 @@ export class FlowBuilder {
     let state_code = wanted;
     for (let count = 2; this.states.has(state_code); count++) state_code = `${wanted}_${count}`;
     this.states.add(state_code);
+    for (const slot of Object.keys(this.properties).slice(this.slotPlaces.size))
+      this.slotPlaces.set(slot, this.placeAt(path));
     this.mode(path, state_code, mode);
     for (const { locale, source } of variantsOf(text)) {
       this.add(path, 'ce_response', { intent_code: this.intent, state_code, exact_text: source, locale });

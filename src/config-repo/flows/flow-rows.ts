@@ -1,6 +1,7 @@
 /** Turns a flow into ordinary rows: an intent, a schema, tools, responses, and one plan that leads them. */
 import type { Draft } from '../packs/pack.ts';
 import { parseShape } from '../shape.ts';
+import { textsIn } from '../texts-in.ts';
 import { FlowBuilder, type Path } from './flow-builder.ts';
 import { flowShape } from './flow-shape.ts';
 import { BUSY, COMPLETED, ENDED, planSteps } from './flow-steps.ts';
@@ -38,17 +39,28 @@ export function addFlow(draft: Draft, code: string, given: unknown, placeAt: (pa
     });
   }
   if (Object.keys(flow.properties).length > 0) {
-    flow.add([], 'ce_output_schema', {
+    flow.add(
+      [],
+      'ce_output_schema',
+      {
+        intent_code,
+        state_code: 'ANY',
+        json_schema: { type: 'object', properties: flow.properties },
+      },
+      flow.slotPlaces,
+    );
+  }
+  const textPlaces = new Map(textsIn(written, ['steps']).map(([path, text]) => [text.trim(), placeAt(path)]));
+  flow.add(
+    [],
+    'ce_mcp_planner',
+    {
       intent_code,
       state_code: 'ANY',
-      json_schema: { type: 'object', properties: flow.properties },
-    });
-  }
-  flow.add([], 'ce_mcp_planner', {
-    intent_code,
-    state_code: 'ANY',
-    plan: { steps, answer, state: COMPLETED, busyState: BUSY },
-  });
+      plan: { steps, answer, state: COMPLETED, busyState: BUSY },
+    },
+    textPlaces,
+  );
   flow.mode([], BUSY, 'PROCESSING', ['retry', 'edit', 'reset']);
   for (const state of [COMPLETED, ENDED]) flow.mode([], state, 'FINAL');
   flow.add([], 'ce_response', { intent_code, state_code: 'ANY', exact_text: '{{mcp_final_answer}}' });

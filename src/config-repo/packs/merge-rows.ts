@@ -1,6 +1,6 @@
 /** Joins the rows of several packs. Each pack numbers its own rows; a number already taken is replaced. */
 import { sameJson } from '../../data/json.ts';
-import type { Finding, Origins } from '../findings.ts';
+import { partKey, type Finding, type Origins } from '../findings.ts';
 import { emptyRows, keyColumn, keyOf, NUMBERED_TABLES, type ConfigRows, type LooseRow } from '../tables.ts';
 import type { DraftRow } from './pack.ts';
 
@@ -25,6 +25,8 @@ export class MergedRows {
       if (this.repeats(draft)) continue;
       (this.rows[table] as object[]).push(row);
       this.origins[`${table}:${keyOf(table, row)}`] = draft.place;
+      for (const [part, place] of draft.parts ?? [])
+        this.origins[partKey(table, keyOf(table, row), part)] = place;
     }
   }
 

@@ -16,6 +16,8 @@ export interface DraftRow {
   table: TableName;
   row: LooseRow;
   place: string;
+  /** For a row that a flow made of many steps: where each slot or text was written. */
+  parts?: Map<string, string>;
   /** For a `ce_mcp_db_tool` row that names its tool by code. */
   toolCode?: string;
 }
@@ -24,4 +26,6 @@ export interface Draft {
   rows: DraftRow[];
   connections: Record<string, Connection>;
   findings: Finding[];
+  /** Mistakes that only a file's text shows, and that do not keep it from being read. */
+  slips: Finding[];
 }

@@ -1,5 +1,6 @@
 import { isNode, LineCounter, parseAllDocuments, visit, type Document } from 'yaml';
-import { ConfigError } from '../findings.ts';
+import { ConfigError, type Finding } from '../findings.ts';
+import { cutTexts } from './cut-texts.ts';
 import { readText, shownPath } from './pack-files.ts';
 import { linkAliases } from './yaml-aliases.ts';
 
@@ -7,6 +8,8 @@ export interface YamlFile {
   documents: Document[];
   /** `file:line` of a node. */
   placeOf(node: unknown): string;
+  /** The unquoted texts that a " #" seems to have cut short. */
+  cutTexts(): Finding[];
 }
 
 /** What copying from a page leaves behind. YAML takes some of it for text, and then fails far from the cause. */
@@ -16,6 +19,16 @@ const PASTED: [RegExp, string][] = [
     /^(?: *\u00A0[ \u00A0]*(?:-|\w+:)| *(?:-|(?:- +)?[a-z]+_\w+:)\u00A0)/m,
     'the line has a no-break space where it needs a plain one',
   ],
+];
+
+/** The usual mend for some of the parser's errors. */
+const ADVICE: [RegExp, string][] = [
+  [/compact mappings|Unexpected scalar|flow-/, 'Quote a text that starts with { or [, or has ": " in it'],
+  [
+    /^Invalid escape/,
+    'Double quotes give a backslash a meaning of their own, so put a regular expression in single quotes',
+  ],
+  [/^Flow (map|sequence).* end with/, 'Close the bracket, and quote any text in it that has " #"'],
 ];
 
 /** Parses a file, or throws a finding for its first syntax error. A number such as 007 stays text. */
@@ -43,10 +56,8 @@ export function readYaml(file: string): YamlFile {
   }
   const [error] = documents.flatMap(({ errors }) => errors);
   if (error) {
-    const advice = /compact mappings|Unexpected scalar|flow-/.test(error.message)
-      ? '. Quote a text that starts with { or [, or has ": " in it'
-      : '';
-    throw refusal(error.message + advice, error.pos[0]);
+    const advice = ADVICE.find(([pattern]) => pattern.test(error.message))?.[1];
+    throw refusal(advice ? `${error.message}. ${advice}` : error.message, error.pos[0]);
   }
   // A large file seldom has such a number, and a walk over all its nodes takes long.
   for (const document of /(?<![\w.\\])(\+[\d.]|0\d)/.test(text) ? documents : []) {
@@ -57,5 +68,9 @@ export function readYaml(file: string): YamlFile {
     });
   }
   if (/&[^\s&]/.test(text)) documents.forEach(linkAliases);
-  return { documents, placeOf: (node) => (isNode(node) && node.range ? at(node.range[0]) : shownPath(file)) };
+  return {
+    documents,
+    placeOf: (node) => (isNode(node) && node.range ? at(node.range[0]) : shownPath(file)),
+    cutTexts: () => cutTexts(text, documents, at),
+  };
 }

@@ -14,6 +14,7 @@ const SECTIONS = [...TABLE_NAMES, 'flows', 'connections', 'convengine', 'turnkee
 
 export function addYamlFile(draft: Draft, file: string): void {
   const yaml = readYaml(file);
+  draft.slips.push(...yaml.cutTexts());
   for (const document of yaml.documents) new Reader(draft, yaml, document).read();
 }
 
