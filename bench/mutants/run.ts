@@ -1,6 +1,9 @@
-/** `npm run mutants -- [--seed TEXT] [--count N] [--list]` */
+/** `npm run mutants -- [--seed TEXT] [--count N] [--list]`. Exits with 1 if a figure is under its floor. */
 import { parseArgs } from 'node:util';
 import { ratesOf, tryMutants, type Verdict } from './trial.ts';
+
+/** The rates mean little unless enough mutants change behaviour. */
+const FLOORS = { changed: 200, byCheck: 0.8, withTests: 0.98 };
 
 const { values } = parseArgs({
   options: {
@@ -37,3 +40,12 @@ for (const { pack, operator, path, value, changed, findings, caught } of verdict
       `${label}: ${pack}, ${operator}, ${path.join('.')} ${JSON.stringify(value)?.slice(0, 80) ?? ''}`,
     );
 }
+
+const { changed, byCheck, withTests } = ratesOf(verdicts);
+const shortfalls = [
+  changed < FLOORS.changed && `Fewer than ${FLOORS.changed} mutants changed behaviour. Raise --count.`,
+  byCheck < FLOORS.byCheck && `check caught under ${FLOORS.byCheck * 100}% of them.`,
+  withTests < FLOORS.withTests && `check and test caught under ${FLOORS.withTests * 100}% of them.`,
+].filter(Boolean);
+for (const shortfall of shortfalls) console.error(shortfall);
+if (shortfalls.length > 0) process.exitCode = 1;

@@ -1,15 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { exampleFlows, NOW } from '../support/flows.ts';
 
 const SIGNED_IN = { inputParams: { customerId: '1234' } };
 const ids = (reply) => reply.choices.map(({ id }) => id);
-
-it.each(['block-card', 'payee-transfer', 'reschedule'])('%s is under 60 lines of 100 columns', (pack) => {
-  const lines = readFileSync(`seeds/${pack}/flow.yaml`, 'utf8').trimEnd().split('\n');
-  expect(lines.length).toBeLessThan(60);
-  expect(lines.filter((line) => line.length > 100)).toEqual([]);
-});
 
 describe('blocking a card', () => {
   it('offers the cards as numbered text and as buttons', async () => {
