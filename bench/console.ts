@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import { cpus } from 'node:os';
 import type { Browser } from 'playwright-core';
-import { withCleanUp } from '../src/cli/lifetime.ts';
-import { openDatabase, type Database } from '../src/store/database.ts';
-import { migrate } from '../src/store/migrate.ts';
+import { withCleanUp } from '../src/cli/process/lifetime.ts';
+import { openDatabase, type Database } from '../src/store/connection/database.ts';
+import { migrate } from '../src/store/connection/migrate.ts';
 import { chromiumPath, launchChromium, NO_BROWSER } from '../test/browser/chromium.ts';
 import { LOAN_TURNS } from '../test/support/conversation.ts';
 import { sharedDatabase } from '../test/support/postgres.ts';

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { Client, Connection } from '@temporalio/client';
 import { bundleWorkflowCode, NativeConnection, Worker } from '@temporalio/worker';
 import Fastify from 'fastify';
-import { openDatabase } from '../src/store/database.ts';
+import { openDatabase } from '../src/store/connection/database.ts';
 import type { FloorMessage } from './floor-workflow.ts';
 import { report, submit } from './peers/bank.ts';
 

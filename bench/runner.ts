@@ -1,7 +1,7 @@
 /** A benchmark's command line: the names of measures, `--json` and `--no-build`. */
 import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
-import { withCleanUp, type Defer } from '../src/cli/lifetime.ts';
+import { withCleanUp, type Defer } from '../src/cli/process/lifetime.ts';
 import { hasDatabaseServer, NO_POSTGRES } from '../test/support/postgres.ts';
 import type { Figure } from './figures.ts';
 import { prepare } from './rig.ts';

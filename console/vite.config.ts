@@ -1,6 +1,6 @@
 import { isAbsolute, join } from 'node:path';
 import { defineConfig, normalizePath, type Plugin } from 'vite';
-import { CONSOLE_SOURCES } from '../src/gateway/console-build.ts';
+import { CONSOLE_SOURCES } from '../src/gateway/console/console-build.ts';
 
 const sources = CONSOLE_SOURCES.map((path) => normalizePath(join(import.meta.dirname, '..', path)));
 

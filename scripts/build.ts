@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cp, mkdir, rm, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { buildConsole } from '../src/gateway/console-build.ts';
+import { buildConsole } from '../src/gateway/console/console-build.ts';
 import { bundleWorkflows } from '../src/worker/workflow-bundle.ts';
 
 async function node(...args: string[]): Promise<void> {
@@ -17,7 +17,8 @@ const PARTS = {
   code: () => node('node_modules/typescript/bin/tsc', '--project', 'tsconfig.build.json'),
   workflows: async () => writeFile('dist/workflow-bundle.js', await bundleWorkflows()),
   console: () => buildConsole(resolve('dist/console')),
-  starter: () => cp('src/pack-tests/starter', 'dist/pack-tests/starter', { recursive: true }),
+  starter: () =>
+    cp('src/authoring/pack-tests/starter', 'dist/authoring/pack-tests/starter', { recursive: true }),
 };
 
 await rm('dist', { recursive: true, force: true });

@@ -2,8 +2,8 @@
 // test/integration/releases.test.ts has every later release open and continue them. Needs PostgreSQL's programs.
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { openDatabase } from '../src/store/database.ts';
-import { migrate } from '../src/store/migrate.ts';
+import { openDatabase } from '../src/store/connection/database.ts';
+import { migrate } from '../src/store/connection/migrate.ts';
 import { LOAN_TURNS } from '../test/support/conversation.ts';
 import { saveHistory } from '../test/support/histories.ts';
 import { startPostgres } from '../test/support/postgres.ts';

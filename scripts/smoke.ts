@@ -1,5 +1,5 @@
 // Holds the loan conversation through `npm start`, on the embedded stack.
-import { withCleanUp } from '../src/cli/lifetime.ts';
+import { withCleanUp } from '../src/cli/process/lifetime.ts';
 import { fetchConsole, holdLoanConversation, startDev } from './dev-trial.ts';
 
 const ending = await withCleanUp(async (defer) => {

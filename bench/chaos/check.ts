@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { MASK } from '../../src/engine/mask.ts';
+import { MASK } from '../../src/data/mask.ts';
 import {
   hasValues,
   type Evidence,

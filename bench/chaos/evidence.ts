@@ -1,5 +1,5 @@
 /** The three records that the checker compares. Times are epoch milliseconds, all from one machine's clock. */
-import type { Database } from '../../src/store/database.ts';
+import type { Database } from '../../src/store/connection/database.ts';
 
 export type Values = Record<string, string | number>;
 

@@ -1,5 +1,5 @@
 /** How long after a worker's SIGKILL its conversations get their next reply from another. */
-import type { Defer } from '../../src/cli/lifetime.ts';
+import type { Defer } from '../../src/cli/process/lifetime.ts';
 import { until } from '../../test/support/until.ts';
 import { startCluster } from './cluster.ts';
 import { Random } from './random.ts';

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Defer } from '../../src/cli/lifetime.ts';
+import type { Defer } from '../../src/cli/process/lifetime.ts';
 import { startBalancer } from './balancer.ts';
 import { check } from './check.ts';
 import { startCluster } from './cluster.ts';

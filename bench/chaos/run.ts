@@ -1,7 +1,7 @@
 /** `npm run chaos`. docs/reference/measurements.md has the method. */
 import { cpus } from 'node:os';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { withCleanUp, type Defer } from '../../src/cli/lifetime.ts';
+import { withCleanUp, type Defer } from '../../src/cli/process/lifetime.ts';
 import { canStartPostgres, NO_POSTGRES } from '../../test/support/postgres.ts';
 import type { Safety } from './cluster.ts';
 import { measureFailover } from './failover.ts';

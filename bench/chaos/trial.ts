@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import type { Defer } from '../../src/cli/lifetime.ts';
+import type { Defer } from '../../src/cli/process/lifetime.ts';
 import { check, KINDS } from './check.ts';
 import { startCluster, type Safety } from './cluster.ts';
 import { readStored, type UserRecord } from './evidence.ts';

@@ -1,8 +1,7 @@
 /** Puts answers to a form's questions through the real engine, with no model, and says yes to one check. */
 import { z } from 'zod';
 import type { JsonObject } from '../../src/data/json.ts';
-import type { Config } from '../../src/engine/config.ts';
-import { InMemoryConversation } from '../../src/engine/drivers/in-memory.ts';
+import { InMemoryConversation, type Config } from '../../src/engine/index.ts';
 import { figure, halfOf, type Case, type Figure } from './figures.ts';
 import { configOfPack } from './flow-config.ts';
 

@@ -1,11 +1,10 @@
 /** Puts replies to "please confirm" through the real engine, with no model, and counts what it does. */
 import { z } from 'zod';
-import { compileConfig } from '../../src/config-repo/compile-config.ts';
-import { parseRows } from '../../src/config-repo/parse-rows.ts';
-import type { Config } from '../../src/engine/config.ts';
-import { InMemoryConversation } from '../../src/engine/drivers/in-memory.ts';
+import { compileConfig } from '../../src/config-repo/compile/compile-config.ts';
+import { parseRows } from '../../src/config-repo/rows/parse-rows.ts';
+import { InMemoryConversation, type Config } from '../../src/engine/index.ts';
 import type { JsonObject } from '../../src/data/json.ts';
-import { joinCode } from '../../src/tools/load-code.ts';
+import { joinCode } from '../../src/connectors/tools/load-code.ts';
 import { figure, halfOf, type Case, type Figure } from './figures.ts';
 import {
   changesMatch,

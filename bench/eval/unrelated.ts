@@ -1,6 +1,6 @@
 /** Sends messages about other things in answer to "Send 50 USD to Mum?", and sees which of them pay. */
 import { z } from 'zod';
-import { InMemoryConversation } from '../../src/engine/drivers/in-memory.ts';
+import { InMemoryConversation } from '../../src/engine/index.ts';
 import { figure, halfOf, type Figure } from './figures.ts';
 import { configOfPack } from './flow-config.ts';
 

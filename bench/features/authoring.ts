@@ -1,7 +1,7 @@
 /** What a pack's author runs with no server: `check`, `test`, and turns in memory. */
 import assert from 'node:assert';
 import { randomInt } from 'node:crypto';
-import type { Defer } from '../../src/cli/lifetime.ts';
+import type { Defer } from '../../src/cli/process/lifetime.ts';
 import { sideBySide, timed, type Figure } from '../figures.ts';
 import { temporaryFolder } from '../rig.ts';
 import {
@@ -63,9 +63,9 @@ export async function* test(defer: Defer): AsyncGenerator<Figure> {
 export async function* engine(defer: Defer): AsyncGenerator<Figure> {
   const folder = await temporaryFolder(defer);
   const built = (path: string) => import(`../../dist/${path}.js`);
-  const { compileConfig } = await built('config-repo/compile-config');
-  const { loadPacks } = await built('config-repo/load-packs');
-  const { InMemoryConversation } = await built('engine/drivers/in-memory');
+  const { compileConfig } = await built('config-repo/compile/compile-config');
+  const { loadPacks } = await built('config-repo/packs/load-packs');
+  const { InMemoryConversation } = await built('engine/index');
   const [small, large] = await atBothSizes(INTENTS, async (size) => {
     const { rows } = await loadPacks([writePack(folder, 'run', { 'pack.yaml': manyIntents(size) })]);
     return compileConfig(rows, 1);

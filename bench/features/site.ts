@@ -1,6 +1,6 @@
 /** Turnkeep on the rig's servers, with whichever pack and settings a measure needs, and no model. */
 import assert from 'node:assert';
-import type { Defer } from '../../src/cli/lifetime.ts';
+import type { Defer } from '../../src/cli/process/lifetime.ts';
 import { runNode, type Running } from '../../test/support/cli.ts';
 import { BUILT, startRig } from '../rig.ts';
 

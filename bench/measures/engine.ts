@@ -9,9 +9,9 @@ const EDITS = 7;
 
 export async function* engine(): AsyncGenerator<Figure> {
   const built = (path: string) => import(`../../dist/${path}.js`);
-  const { compileConfig } = await built('config-repo/compile-config');
-  const { loadPacks } = await built('config-repo/load-packs');
-  const { InMemoryConversation } = await built('engine/drivers/in-memory');
+  const { compileConfig } = await built('config-repo/compile/compile-config');
+  const { loadPacks } = await built('config-repo/packs/load-packs');
+  const { InMemoryConversation } = await built('engine/index');
   const { graphInMemory } = await import('../peers/in-memory.ts');
   const config = compileConfig((await loadPacks(['seeds/loan'])).rows, 1);
 

@@ -1,6 +1,6 @@
 /** `turnkeep dev` on a data folder that exists, from its launch until it says that it is ready. */
-import { launchTemporal } from '../../src/cli/embedded-temporal.ts';
-import type { Defer } from '../../src/cli/lifetime.ts';
+import { launchTemporal } from '../../src/cli/dev/embedded-temporal.ts';
+import type { Defer } from '../../src/cli/process/lifetime.ts';
 import { environmentWith, runNode } from '../../test/support/cli.ts';
 import { freePort } from '../../test/support/free-port.ts';
 import { sideBySide, timed, type Figure } from '../figures.ts';

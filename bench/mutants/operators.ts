@@ -1,5 +1,5 @@
 /** The ways in which a pack's YAML is broken. Each is applied at every place where it fits. */
-import { PHASES } from '../../src/engine/config.ts';
+import { PHASES } from '../../src/engine/index.ts';
 import { isObject, type Json, type JsonObject } from '../../src/data/json.ts';
 import type { Random } from '../chaos/random.ts';
 

@@ -1,10 +1,9 @@
 /** Decides what a pack does by holding seeded conversations with it. It uses neither the checker nor a test file. */
-import type { Config } from '../../src/engine/config.ts';
-import { InMemoryConversation } from '../../src/engine/drivers/in-memory.ts';
-import { EffectError, type EffectRequest } from '../../src/engine/effects.ts';
+import { InMemoryConversation, type Config } from '../../src/engine/index.ts';
+import { EffectError, type EffectRequest } from '../../src/effects/effects.ts';
 import { canonicalJson, type Json } from '../../src/data/json.ts';
-import type { Code } from '../../src/tools/load-code.ts';
-import type { TaskInput } from '../../src/tools/pack-code.ts';
+import type { Code } from '../../src/connectors/tools/load-code.ts';
+import type { TaskInput } from '../../src/connectors/tools/pack-code.ts';
 import type { Random } from '../chaos/random.ts';
 import { COMMON_ASIDES, RESULTS, type Script } from './scripts.ts';
 

@@ -1,7 +1,7 @@
 /** What the gateway answers. Only types cross over from the server. */
 import type { z } from 'zod';
 import type { failingDelivery } from '../../src/channels/failing.ts';
-import type { finding, versionList } from '../../src/gateway/admin-shapes.ts';
+import type { finding, versionList } from '../../src/gateway/admin/admin-shapes.ts';
 
 export type { UnknownOutcome } from '../../src/client/outcomes.ts';
 export type { Approval, Handoff } from '../../src/client/people.ts';
@@ -15,7 +15,7 @@ export type {
   Overview,
   SavedTestFile,
   VersionDiff,
-} from '../../src/gateway/console-shapes.ts';
+} from '../../src/gateway/console/console-shapes.ts';
 
 export type Delivery = z.infer<typeof failingDelivery>;
 export type Finding = z.infer<typeof finding>;

@@ -1,5 +1,5 @@
 import { Context } from '@temporalio/activity';
-import { driverError } from '../store/outages.ts';
+import { driverError } from '../store/connection/outages.ts';
 import type { Activities, EffectCall } from '../workflows/messages.ts';
 import { advanceTurn } from './advance-turn.ts';
 import { runAfterwards } from './run-afterwards.ts';

@@ -1,5 +1,5 @@
-import { raiseTimer } from '../store/events.ts';
-import { loadTurn } from '../store/load-turn.ts';
+import { raiseTimer } from '../store/turns/events.ts';
+import { loadTurn } from '../store/turns/load-turn.ts';
 import type { Advance, AdvanceInput, RejectedSignal } from '../workflows/messages.ts';
 import { admitSignals, readSignal } from './direct-signals.ts';
 import { observeTurn } from './observe.ts';

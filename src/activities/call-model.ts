@@ -1,8 +1,8 @@
-import { EffectError, type ModelRequest, type Outcome } from '../engine/effects.ts';
+import { EffectError, type ModelRequest, type Outcome } from '../effects/effects.ts';
 import { storableText } from '../data/json.ts';
-import type { PendingEffect } from '../store/load-turn.ts';
-import { driverError } from '../store/outages.ts';
-import { ceLlmCallLog } from '../store/runtime-schema.ts';
+import type { PendingEffect } from '../store/turns/load-turn.ts';
+import { driverError } from '../store/connection/outages.ts';
+import { ceLlmCallLog } from '../store/schema/runtime-schema.ts';
 import { faultOf, plainCode } from '../telemetry/faults.ts';
 import { observeTokens } from './observe.ts';
 import type { Services } from './services.ts';

@@ -1,10 +1,9 @@
 /** Shows the user how far a tool or task has got, in the shape of the engine's own progress events. */
-import { concealedIn } from '../engine/drivers/durable.ts';
+import { concealedIn, Masker } from '../engine/index.ts';
 import { storableText, type JsonObject } from '../data/json.ts';
-import { Masker } from '../engine/privacy/masker.ts';
-import { auditWhileOpen } from '../store/audit.ts';
-import type { PendingEffect } from '../store/load-turn.ts';
-import type { Progress } from '../tools/toolbox.ts';
+import { auditWhileOpen } from '../store/records/audit.ts';
+import type { PendingEffect } from '../store/turns/load-turn.ts';
+import type { Progress } from '../connectors/tools/toolbox.ts';
 import type { Services } from './services.ts';
 
 /** The gap grows with each row, so that the cap lasts for the longest call allowed. */

@@ -10,9 +10,9 @@ import {
 } from '../client/message-request.ts';
 import { Refusal } from '../client/refusal.ts';
 import { isObject, parseJson } from '../data/json.ts';
-import { auditOutsideTurn } from '../store/audit.ts';
-import type { Database } from '../store/database.ts';
-import { driverError, isOutage } from '../store/outages.ts';
+import { auditOutsideTurn } from '../store/records/audit.ts';
+import type { Database } from '../store/connection/database.ts';
+import { driverError, isOutage } from '../store/connection/outages.ts';
 import type { ReceivedSignal, RejectedSignal } from '../workflows/messages.ts';
 
 export interface ReadSignal {

@@ -1,10 +1,10 @@
 /** The log line, metrics and span of each turn and each attempt at an effect. They hold codes and names only. */
 import { context, SpanKind, trace, type Attributes } from '@opentelemetry/api';
 import type { Logger } from 'pino';
-import { EffectError, type EffectRequest, type ModelRequest, type Outcome } from '../engine/effects.ts';
-import type { Reply } from '../engine/turn-contract.ts';
-import type { Completion, ModelClient } from '../model/model-client.ts';
-import type { OpenTurn, PendingEffect } from '../store/load-turn.ts';
+import { EffectError, type EffectRequest, type ModelRequest, type Outcome } from '../effects/effects.ts';
+import type { Reply } from '../engine/index.ts';
+import type { Completion, ModelClient } from '../connectors/model/model-client.ts';
+import type { OpenTurn, PendingEffect } from '../store/turns/load-turn.ts';
 import { plainCode } from '../telemetry/faults.ts';
 import { bounded, metrics } from '../telemetry/metrics.ts';
 import { continuing, endSpan, tracer } from '../telemetry/tracing.ts';

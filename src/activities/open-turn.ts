@@ -1,13 +1,19 @@
-import { runDurably, type DurableRun, type Journal } from '../engine/drivers/durable.ts';
-import type { Outcome } from '../engine/effects.ts';
-import { failedTurn } from '../engine/failed-turn.ts';
+import {
+  failedTurn,
+  isPrivate,
+  runDurably,
+  type AuditEvent,
+  type DurableRun,
+  type Journal,
+  type TurnInput,
+  type TurnResult,
+} from '../engine/index.ts';
+import type { Outcome } from '../effects/effects.ts';
 import { storable, type Json } from '../data/json.ts';
-import { isPrivate } from '../engine/privacy/sensitive-slots.ts';
-import type { AuditEvent, TurnInput, TurnResult } from '../engine/turn-contract.ts';
-import { recentTurns, searchTurns } from '../store/history.ts';
-import type { Loaded, OpenTurn, Pin, Timings } from '../store/load-turn.ts';
-import { driverError, isOutage } from '../store/outages.ts';
-import type { Progress } from '../store/save-turn.ts';
+import { recentTurns, searchTurns } from '../store/records/history.ts';
+import type { Loaded, OpenTurn, Pin, Timings } from '../store/turns/load-turn.ts';
+import { driverError, isOutage } from '../store/connection/outages.ts';
+import type { Progress } from '../store/turns/save-turn.ts';
 import { faultOf } from '../telemetry/faults.ts';
 import type { EffectReport } from '../workflows/messages.ts';
 import { commit, commitFailure, salvage, suspend, type Saved } from './saves.ts';

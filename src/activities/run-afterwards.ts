@@ -1,8 +1,8 @@
-import { EffectError } from '../engine/effects.ts';
-import { printed } from '../engine/expressions/scope.ts';
-import { saveDigest } from '../store/history.ts';
-import { loadAfterwards } from '../store/load-turn.ts';
-import { throughOutage } from '../store/outages.ts';
+import { EffectError } from '../effects/effects.ts';
+import { printed } from '../expressions/scope.ts';
+import { saveDigest } from '../store/records/history.ts';
+import { loadAfterwards } from '../store/turns/load-turn.ts';
+import { throughOutage } from '../store/connection/outages.ts';
 import type { EffectCall } from '../workflows/messages.ts';
 import { attempt, forTemporal } from './run-effect.ts';
 import type { Services } from './services.ts';

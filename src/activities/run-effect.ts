@@ -1,8 +1,8 @@
 import { ApplicationFailure } from '@temporalio/activity';
-import { EffectError, type Outcome, type RetryPolicy } from '../engine/effects.ts';
+import { EffectError, type Outcome, type RetryPolicy } from '../effects/effects.ts';
 import { storable, storableText } from '../data/json.ts';
-import { loadPendingEffect, type PendingEffect } from '../store/load-turn.ts';
-import { throughOutage } from '../store/outages.ts';
+import { loadPendingEffect, type PendingEffect } from '../store/turns/load-turn.ts';
+import { throughOutage } from '../store/connection/outages.ts';
 import type { EffectCall } from '../workflows/messages.ts';
 import { attemptModel } from './call-model.ts';
 import { showingProgress } from './call-progress.ts';

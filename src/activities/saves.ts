@@ -1,11 +1,8 @@
-import { lostTurn } from '../engine/drivers/durable.ts';
-import type { EffectRequest } from '../engine/effects.ts';
-import { failedTurn } from '../engine/failed-turn.ts';
-import type { ConversationState } from '../engine/state.ts';
-import type { TurnResult } from '../engine/turn-contract.ts';
-import { ring } from '../store/doorbell.ts';
-import { isOutage } from '../store/outages.ts';
-import { commitTurn, suspendTurn, type Committed, type Progress } from '../store/save-turn.ts';
+import { failedTurn, lostTurn, type ConversationState, type TurnResult } from '../engine/index.ts';
+import type { EffectRequest } from '../effects/effects.ts';
+import { ring } from '../store/connection/doorbell.ts';
+import { isOutage } from '../store/connection/outages.ts';
+import { commitTurn, suspendTurn, type Committed, type Progress } from '../store/turns/save-turn.ts';
 import type { EffectRef } from '../workflows/messages.ts';
 import type { Services } from './services.ts';
 

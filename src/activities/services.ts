@@ -1,9 +1,9 @@
 import type { Logger } from 'pino';
 import type { Webhook } from '../channels/deliveries.ts';
-import type { ConfigCache } from '../config-repo/config-cache.ts';
-import type { ModelClient } from '../model/openai-client.ts';
-import type { Database } from '../store/database.ts';
-import type { Toolbox } from '../tools/toolbox.ts';
+import type { ConfigCache } from '../config-repo/versions/config-cache.ts';
+import type { ModelClient } from '../connectors/model/openai-client.ts';
+import type { Database } from '../store/connection/database.ts';
+import type { Toolbox } from '../connectors/tools/toolbox.ts';
 
 /** What a worker gives its activities. */
 export interface Services {

@@ -1,9 +1,13 @@
 /** Where a conversation stands, for the `status` query and Temporal's Web UI. */
-import { attentionOf } from '../engine/people/attention.ts';
-import type { ConversationState, FlowRun } from '../engine/state.ts';
-import type { Reply, TurnResult } from '../engine/turn-contract.ts';
-import type { Loaded, OpenTurn } from '../store/load-turn.ts';
-import { isSilent } from '../store/save-turn.ts';
+import {
+  attentionOf,
+  type ConversationState,
+  type FlowRun,
+  type Reply,
+  type TurnResult,
+} from '../engine/index.ts';
+import type { Loaded, OpenTurn } from '../store/turns/load-turn.ts';
+import { isSilent } from '../store/turns/save-turn.ts';
 import type { Standing } from '../workflows/messages.ts';
 
 /** The last reply goes into history, so a very long one is cut. */

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { EffectError, type Outcome } from '../engine/effects.ts';
+import { EffectError, type Outcome } from '../effects/effects.ts';
 import type { Json } from '../data/json.ts';
-import type { Database } from '../store/database.ts';
-import type { PendingEffect } from '../store/load-turn.ts';
-import { throughOutage } from '../store/outages.ts';
-import { claimWrite, closeWrite, recordFailure, recordSuccess, type Write } from '../store/writes.ts';
-import type { CallOptions } from '../tools/toolbox.ts';
+import type { Database } from '../store/connection/database.ts';
+import type { PendingEffect } from '../store/turns/load-turn.ts';
+import { throughOutage } from '../store/connection/outages.ts';
+import { claimWrite, closeWrite, recordFailure, recordSuccess, type Write } from '../store/writes/writes.ts';
+import type { CallOptions } from '../connectors/tools/toolbox.ts';
 import type { Services } from './services.ts';
 
 const LEASE_POLL_MS = 200;

@@ -1,9 +1,9 @@
 /** Sends the outbox to the webhook. Any number of workers may do so at once. */
 import { setMaxListeners } from 'node:events';
 import type { Logger } from 'pino';
-import type { Database } from '../store/database.ts';
-import { throughOutage } from '../store/outages.ts';
-import { claimReplies, markDelivered, markFailed, type ClaimedReply } from '../store/outbox.ts';
+import type { Database } from '../store/connection/database.ts';
+import { throughOutage } from '../store/connection/outages.ts';
+import { claimReplies, markDelivered, markFailed, type ClaimedReply } from '../store/operations/outbox.ts';
 import { faultOf } from '../telemetry/faults.ts';
 import { post, type Webhook } from './webhook.ts';
 

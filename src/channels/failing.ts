@@ -2,8 +2,8 @@
 import { z } from 'zod';
 import { conversationId, MAX_TURN, requireStorable } from '../client/message-request.ts';
 import { Refusal } from '../client/refusal.ts';
-import type { Database } from '../store/database.ts';
-import { failingReplies, retryNow, skipReply } from '../store/outbox.ts';
+import type { Database } from '../store/connection/database.ts';
+import { failingReplies, retryNow, skipReply } from '../store/operations/outbox.ts';
 
 export const MOST_LISTED = 1000;
 

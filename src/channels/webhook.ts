@@ -1,8 +1,8 @@
 /** One signed attempt at a delivery, by the Standard Webhooks scheme. */
 import { createHash } from 'node:crypto';
 import { Webhook as Signer } from 'standardwebhooks';
-import { retryAfterMs } from '../engine/retry-after.ts';
-import type { ClaimedReply } from '../store/outbox.ts';
+import { retryAfterMs } from '../effects/retry-after.ts';
+import type { ClaimedReply } from '../store/operations/outbox.ts';
 import type { Choice, DeliveredReply } from './delivered-reply.ts';
 
 /** At least 24 bytes, as the scheme asks. */

@@ -1,7 +1,7 @@
 import { checkLoaded } from '../config-repo/check/check-packs.ts';
 import { formatFinding, throwIfErrors } from '../config-repo/findings.ts';
-import { loadPacks, type LoadedPacks } from '../config-repo/load-packs.ts';
-import { codeOf } from '../tools/load-code.ts';
+import { loadPacks, type LoadedPacks } from '../config-repo/packs/load-packs.ts';
+import { codeOf } from '../connectors/tools/load-code.ts';
 
 /** For publishing: throws the checker's errors and prints its warnings. The database's side sees no code. */
 export async function loadChecked(paths: string[], { rowsOnly = false } = {}): Promise<LoadedPacks> {

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import type { ApplyOptions } from './commands/config-apply.ts';
-import type { Defer } from './lifetime.ts';
+import type { Defer } from './process/lifetime.ts';
 
 export function addConfigCommands(turnkeep: Command, env: NodeJS.ProcessEnv, defer: Defer): void {
   const config = turnkeep.command('config').description('manage the published configuration');

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { DeliveryOptions } from './commands/deliveries.ts';
-import type { Defer } from './lifetime.ts';
+import type { Defer } from './process/lifetime.ts';
 
 export function addDeliveryCommands(turnkeep: Command, env: NodeJS.ProcessEnv, defer: Defer): void {
   const load = () => import('./commands/deliveries.ts');

@@ -1,7 +1,7 @@
 /** Each command imports its own code, so that none waits for the others' libraries to load. */
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
-import { driverError } from '../store/outages.ts';
+import { driverError } from '../store/connection/outages.ts';
 import { addAuthoringCommands } from './authoring-commands.ts';
 import type { ChatOptions } from './commands/chat.ts';
 import type { ListOptions, SettleOptions } from './commands/outcomes.ts';
@@ -9,7 +9,7 @@ import type { ReplayOptions } from './commands/replay.ts';
 import type { ImportOptions } from './commands/tools-import.ts';
 import { addConfigCommands } from './config-commands.ts';
 import { addDeliveryCommands } from './delivery-commands.ts';
-import { withCleanUp, type Defer } from './lifetime.ts';
+import { withCleanUp, type Defer } from './process/lifetime.ts';
 
 /** These run until they are stopped. For any other command, that is a failure. */
 const SERVERS = ['dev', 'worker', 'gateway'];

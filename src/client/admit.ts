@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { canonicalJson, type JsonObject } from '../data/json.ts';
-import type { Caller } from '../engine/turn-contract.ts';
-import type { Database } from '../store/database.ts';
-import { accept, MAX_UNANSWERED, type InboxEntry, type MessageContent } from '../store/inbox.ts';
+import type { Caller } from '../engine/index.ts';
+import type { Database } from '../store/connection/database.ts';
+import { accept, MAX_UNANSWERED, type InboxEntry, type MessageContent } from '../store/turns/inbox.ts';
 import { MAX_TURN, type AddressedRequest } from './message-request.ts';
 import { notYours } from './ownership.ts';
 import { Refusal } from './refusal.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { InboxEntry } from '../store/inbox.ts';
+import type { InboxEntry } from '../store/turns/inbox.ts';
 import { contextForUser, replyForUser } from './views.ts';
 
 const address = { conversationId: z.string(), messageId: z.string(), turn: z.int() };

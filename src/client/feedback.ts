@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Database } from '../store/database.ts';
-import { saveFeedback } from '../store/feedback.ts';
+import type { Database } from '../store/connection/database.ts';
+import { saveFeedback } from '../store/records/feedback.ts';
 import { conversationId, MAX_TURN, messageId, parse, requireStorable } from './message-request.ts';
 import { refuseStranger } from './ownership.ts';
 import { Refusal } from './refusal.ts';

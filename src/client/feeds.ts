@@ -1,8 +1,8 @@
 /** Follows conversations' audit rows. Nothing is queued for a reader: each has a cursor, and pulls. */
-import { lastAuditIds, readAudit, type AuditRow } from '../store/audit.ts';
-import type { Database } from '../store/database.ts';
-import type { Doorbell } from '../store/doorbell.ts';
-import { throughOutage } from '../store/outages.ts';
+import { lastAuditIds, readAudit, type AuditRow } from '../store/records/audit.ts';
+import type { Database } from '../store/connection/database.ts';
+import type { Doorbell } from '../store/connection/doorbell.ts';
+import { throughOutage } from '../store/connection/outages.ts';
 
 /** All that is held for a reader that has stopped reading. */
 const BATCH_ROWS = 100;

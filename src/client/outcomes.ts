@@ -1,12 +1,12 @@
 /** What ends a long wait from outside: a tool's callback, or an operator's word on an unknown write. */
 import { timingSafeEqual } from 'node:crypto';
 import { z } from 'zod';
-import { callbackSignature } from '../engine/callback-address.ts';
-import { nestsTooDeep, RESULT_LIMIT_LEVELS } from '../engine/effects.ts';
+import { callbackSignature } from '../engine/index.ts';
+import { nestsTooDeep, RESULT_LIMIT_LEVELS } from '../effects/effects.ts';
 import type { Json } from '../data/json.ts';
-import type { Database } from '../store/database.ts';
-import { raiseCallback, readNonce } from '../store/events.ts';
-import { findWrite, listUnknownWrites, settleWrite } from '../store/unknown-writes.ts';
+import type { Database } from '../store/connection/database.ts';
+import { raiseCallback, readNonce } from '../store/turns/events.ts';
+import { findWrite, listUnknownWrites, settleWrite } from '../store/writes/unknown-writes.ts';
 import { conversationId, parse, requireWithinSize } from './message-request.ts';
 import { Refusal } from './refusal.ts';
 

@@ -1,5 +1,5 @@
-import type { Database } from '../store/database.ts';
-import { readOwner } from '../store/owners.ts';
+import type { Database } from '../store/connection/database.ts';
+import { readOwner } from '../store/turns/owners.ts';
 import { Refusal } from './refusal.ts';
 
 /** It says neither whose the conversation is, nor whether it is anybody's. */

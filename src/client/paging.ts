@@ -1,4 +1,4 @@
-import type { Range } from '../store/ranges.ts';
+import type { Range } from '../store/records/ranges.ts';
 
 /** With `after`, a page is the oldest entries past it. Otherwise it is the newest. Either way they rise. */
 export interface PageQuery {

@@ -1,8 +1,8 @@
 /** What operators do in a conversation: decide an approval, speak, and hand it back. */
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { listWaiting, raiseDecision, raiseOperatorAct } from '../store/attention.ts';
-import type { Database } from '../store/database.ts';
+import { listWaiting, raiseDecision, raiseOperatorAct } from '../store/operations/attention.ts';
+import type { Database } from '../store/connection/database.ts';
 import { conversationId, messageId, parse, requireStorable } from './message-request.ts';
 import { MOST_LISTED, type OutcomeQuery } from './outcomes.ts';
 import { Refusal } from './refusal.ts';

@@ -1,9 +1,9 @@
 /** What a conversation has left behind, a page at a time. No read grows with the conversation's length. */
 import { z } from 'zod';
-import { endOfTurn, readAudit, readTimings, type AuditRow } from '../store/audit.ts';
-import type { Database } from '../store/database.ts';
-import type { Range } from '../store/ranges.ts';
-import { readTranscript, type Exchange } from '../store/transcript.ts';
+import { endOfTurn, readAudit, readTimings, type AuditRow } from '../store/records/audit.ts';
+import type { Database } from '../store/connection/database.ts';
+import type { Range } from '../store/records/ranges.ts';
+import { readTranscript, type Exchange } from '../store/records/transcript.ts';
 import { turnReply } from './answers.ts';
 import { refuseStranger } from './ownership.ts';
 import { readPage, type Page, type PageQuery } from './paging.ts';

@@ -1,7 +1,7 @@
 /** ConvEngine's stream events, each with an id from which any process can resume. */
 import { z } from 'zod';
 import { isObject } from '../data/json.ts';
-import type { AuditRow } from '../store/audit.ts';
+import type { AuditRow } from '../store/records/audit.ts';
 import type { Feeds } from './feeds.ts';
 import { stageFrom } from './trace.ts';
 import { progressForUser, replyForUser } from './views.ts';

@@ -1,7 +1,7 @@
 /** ConvEngine's audit and trace shapes, built from audit rows and each turn's timings. */
 import { z } from 'zod';
-import type { StepTiming } from '../engine/turn-contract.ts';
-import type { AuditRow, TimedTurn } from '../store/audit.ts';
+import type { StepTiming } from '../engine/index.ts';
+import type { AuditRow, TimedTurn } from '../store/records/audit.ts';
 
 const event = { auditId: z.int(), stage: z.string(), createdAt: z.string(), turn: z.int().nullable() };
 const stage = z.object({ ...event, payload: z.unknown() });

@@ -1,6 +1,6 @@
 /** How much of a turn an end user sees. Whatever is not named here stays hidden from them. */
 import { isObject, type Json, type JsonObject } from '../data/json.ts';
-import type { Reply } from '../engine/turn-contract.ts';
+import type { Reply } from '../engine/index.ts';
 
 const REPLY_FIELDS = [
   'success',

@@ -1,8 +1,6 @@
 /** `turnkeep/client`: talks to a gateway, from Node or a browser. It loads nothing of the server. */
-export { TurnkeepClient } from '../client/http/turnkeep-client.ts';
-export type { CallOptions, SendOptions } from '../client/http/turnkeep-client.ts';
-export { TurnkeepError } from '../client/http/transport.ts';
-export type { ClientOptions } from '../client/http/transport.ts';
+export { TurnkeepClient, type CallOptions, type SendOptions } from '../client/http/turnkeep-client.ts';
+export { TurnkeepError, type ClientOptions } from '../client/http/transport.ts';
 export type { Answer, PendingReply, TurnReply } from '../client/answers.ts';
 export type { FeedbackReceipt, FeedbackRequest } from '../client/feedback.ts';
 export type { MessageRequest } from '../client/message-request.ts';

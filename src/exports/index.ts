@@ -2,17 +2,17 @@
 import { loadChecked } from '../cli/checked-packs.ts';
 import { openGateway } from '../cli/commands/gateway.ts';
 import { openWorker } from '../cli/commands/worker.ts';
-import { connect, connectMigrated } from '../cli/databases.ts';
-import { hosted, type Stoppable } from '../cli/hosted.ts';
-import { createLog } from '../cli/log.ts';
-import { recorded } from '../cli/recorded.ts';
-import { registerAttributesAt } from '../cli/register-attributes.ts';
-import { required } from '../cli/settings.ts';
+import { connect, connectMigrated } from '../cli/process/databases.ts';
+import { hosted, type Stoppable } from '../cli/process/hosted.ts';
+import { createLog } from '../cli/process/log.ts';
+import { recorded } from '../cli/remote/recorded.ts';
+import { registerAttributesAt } from '../cli/process/register-attributes.ts';
+import { required } from '../cli/process/settings.ts';
 import { ConversationClient } from '../client/conversation-client.ts';
 import { temporalSettings } from '../client/temporal.ts';
-import { applyRows, type Published } from '../config-repo/publish.ts';
-import { publishDetail } from '../gateway/admin-record.ts';
-import { migrate as migrateDatabase } from '../store/migrate.ts';
+import { applyRows, type Published } from '../config-repo/versions/publish.ts';
+import { publishDetail } from '../gateway/admin/admin-record.ts';
+import { migrate as migrateDatabase } from '../store/connection/migrate.ts';
 
 export { Refusal } from '../client/refusal.ts';
 export type { Answer, PendingReply, TurnReply } from '../client/answers.ts';

@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { Signaller, type TemporalSettings } from '../client/temporal.ts';
-import type { Database } from '../store/database.ts';
-import { overdueTimers, raiseTimer } from '../store/events.ts';
-import { takeOverdue } from '../store/inbox.ts';
-import { reportAlive, reportGone, SILENCE_MS } from '../store/workers.ts';
+import type { Database } from '../store/connection/database.ts';
+import { overdueTimers, raiseTimer } from '../store/turns/events.ts';
+import { takeOverdue } from '../store/turns/inbox.ts';
+import { reportAlive, reportGone, SILENCE_MS } from '../store/operations/workers.ts';
 import { faultOf } from '../telemetry/faults.ts';
 
 const PERIOD_MS = 1000;

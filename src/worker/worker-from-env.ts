@@ -1,5 +1,5 @@
 import { webhookFromEnv } from '../channels/deliveries.ts';
-import { retentionFromEnv } from '../privacy/retention.ts';
+import { retentionFromEnv } from '../data-rights/retention.ts';
 import type { WorkerParts } from './start-worker.ts';
 
 /** The parts of a worker that are off until the environment names them. */

@@ -5,7 +5,7 @@ import {
   proxyActivities,
   proxyLocalActivities,
 } from '@temporalio/workflow';
-import type { Failure } from '../engine/effects.ts';
+import type { Failure } from '../effects/effects.ts';
 import type { Activities, Advance, AdvanceInput, EffectRef, EffectReport } from './messages.ts';
 
 /** Heartbeats find a dead worker. An attempt bounds its own call, and may wait out a database outage. */

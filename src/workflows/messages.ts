@@ -1,5 +1,5 @@
 /** What crosses the workflow's boundary. All of it may enter history, so none of it is configuration. */
-import type { EffectRequest, Outcome, RetryPolicy } from '../engine/effects.ts';
+import type { EffectRequest, Outcome, RetryPolicy } from '../effects/effects.ts';
 
 export const WORKFLOW_TYPE = 'conversation';
 export const USER_TURN = 'userTurn';

@@ -4,7 +4,7 @@ import { createServer, request } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { buildConsole } from '../../src/gateway/console-build.ts';
+import { buildConsole } from '../../src/gateway/console/console-build.ts';
 import { http } from '../support/conversation.ts';
 import { startStack, type Stack } from '../support/stack.ts';
 import { button, confirm, inBrowser, link, say, shows } from './console-page.ts';

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { answerFrom } from '../../src/client/answers.ts';
-import { failedTurn } from '../../src/engine/failed-turn.ts';
+import { failedTurn } from '../../src/engine/turn/failed-turn.ts';
 
 const card = { value: 'c1', label: 'Visa' };
 const reply = {

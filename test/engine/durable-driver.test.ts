@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { runDurably } from '../../src/engine/drivers/durable.ts';
-import { joinCode } from '../../src/tools/load-code.ts';
+import { joinCode } from '../../src/connectors/tools/load-code.ts';
 import { configOf, converse } from '../support/in-memory.ts';
 import { APPROVING, SUBMIT, TO_CONFIRMATION } from '../support/loan.ts';
 

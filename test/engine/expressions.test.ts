@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { compileExpression, UnusableValue } from '../../src/engine/expressions/expression.ts';
-import { compileJsonPath, pathMatches } from '../../src/engine/expressions/json-path.ts';
-import { scopeOf } from '../../src/engine/expressions/scope.ts';
-import { compileTemplate } from '../../src/engine/templates/template.ts';
+import { compileExpression, UnusableValue } from '../../src/expressions/expression.ts';
+import { compileJsonPath, pathMatches } from '../../src/expressions/json-path.ts';
+import { scopeOf } from '../../src/expressions/scope.ts';
+import { compileTemplate } from '../../src/expressions/templates/template.ts';
 
 const facts = {
   name: 'Ada',

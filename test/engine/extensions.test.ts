@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { loadPacks } from '../../src/config-repo/load-packs.ts';
-import { openToolbox } from '../../src/tools/toolbox.ts';
+import { loadPacks } from '../../src/config-repo/packs/load-packs.ts';
+import { openToolbox } from '../../src/connectors/tools/toolbox.ts';
 import { writePack } from '../support/in-memory.ts';
 import { at, atConfirm, audits, orders, progress, response } from './orders.ts';
 

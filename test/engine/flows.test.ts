@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { compileConfig } from '../../src/config-repo/compile-config.ts';
-import { loadPacks } from '../../src/config-repo/load-packs.ts';
+import { compileConfig } from '../../src/config-repo/compile/compile-config.ts';
+import { loadPacks } from '../../src/config-repo/packs/load-packs.ts';
 import { LOAN_TURNS } from '../support/conversation.ts';
 import { NOW } from '../support/flows.ts';
 import { configOf, converse, inTurn, writePack } from '../support/in-memory.ts';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { runDurably } from '../../src/engine/drivers/durable.ts';
-import { EffectError } from '../../src/engine/effects.ts';
-import { NO_EXTENSIONS } from '../../src/engine/extensions.ts';
-import { Masker } from '../../src/engine/privacy/masker.ts';
+import { EffectError } from '../../src/effects/effects.ts';
+import { NO_EXTENSIONS } from '../../src/engine/contract/extensions.ts';
+import { Masker } from '../../src/engine/masking/masker.ts';
 import { configOf, converse } from '../support/in-memory.ts';
 import { CARD, ENROLMENT, PRIVATE_PACK, TRACES } from '../support/private-pack.ts';
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { checkRows } from '../../src/config-repo/check/check-config.ts';
-import { loadPacks } from '../../src/config-repo/load-packs.ts';
+import { loadPacks } from '../../src/config-repo/packs/load-packs.ts';
 import { configOf, converse, failing, inTurn, writePack } from '../support/in-memory.ts';
 
 const packOf = (...steps) => ({

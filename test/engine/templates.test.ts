@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { scopeOf } from '../../src/engine/expressions/scope.ts';
-import { layoutOf, type Part } from '../../src/engine/templates/layout.ts';
-import { compileTemplate } from '../../src/engine/templates/template.ts';
+import { scopeOf } from '../../src/expressions/scope.ts';
+import { layoutOf, type Part } from '../../src/expressions/templates/layout.ts';
+import { compileTemplate } from '../../src/expressions/templates/template.ts';
 
 const render = (source: string, values: any = {}, format?: 'json') =>
   compileTemplate(source, format).render(scopeOf(values));

@@ -2,9 +2,9 @@
 // with their keys, that this release went on to make for the messages under `next`.
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { compileConfig } from '../../src/config-repo/compile-config.ts';
-import { parseRows } from '../../src/config-repo/parse-rows.ts';
-import { ROWS_FORMAT, upgradeRows } from '../../src/config-repo/upgrade-rows.ts';
+import { compileConfig } from '../../src/config-repo/compile/compile-config.ts';
+import { parseRows } from '../../src/config-repo/rows/parse-rows.ts';
+import { ROWS_FORMAT, upgradeRows } from '../../src/config-repo/versions/upgrade-rows.ts';
 import { InMemoryConversation } from '../../src/engine/drivers/in-memory.ts';
 import { upgradeState } from '../../src/engine/run/upgrade-state.ts';
 

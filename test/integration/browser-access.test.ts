@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { gatewaySettings } from '../../src/cli/settings.ts';
+import { gatewaySettings } from '../../src/cli/process/settings.ts';
 import { conversationAt, http } from '../support/conversation.ts';
 import { startStack, type Stack } from '../support/stack.ts';
 

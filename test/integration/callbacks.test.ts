@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
-import { publicUrl } from '../../src/cli/settings.ts';
+import { publicUrl } from '../../src/cli/process/settings.ts';
 import { turnkeep } from '../support/cli.ts';
 import { http } from '../support/conversation.ts';
 import { SUBMIT } from '../support/loan.ts';

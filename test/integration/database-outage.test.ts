@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it, onTestFinished } from 'vitest';
-import { openDatabase } from '../../src/store/database.ts';
-import { migrate } from '../../src/store/migrate.ts';
+import { openDatabase } from '../../src/store/connection/database.ts';
+import { migrate } from '../../src/store/connection/migrate.ts';
 import { conversationAt, http } from '../support/conversation.ts';
 import { canStartPostgres, NO_POSTGRES, startPostgres } from '../support/postgres.ts';
 import { startStack } from '../support/stack.ts';

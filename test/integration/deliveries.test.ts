@@ -5,7 +5,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished }
 import { startDeliveries } from '../../src/channels/deliveries.ts';
 import { listFailing, retryFailing, skipDelivery } from '../../src/channels/failing.ts';
 import { verifyReply } from '../../src/exports/webhook.ts';
-import { claimReplies, markDelivered, markFailed } from '../../src/store/outbox.ts';
+import { claimReplies, markDelivered, markFailed } from '../../src/store/operations/outbox.ts';
 import { serve } from '../support/http-server.ts';
 import { testDatabase } from '../support/postgres.ts';
 import { until } from '../support/until.ts';

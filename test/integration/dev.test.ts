@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { requireFreePort } from '../../src/cli/ports.ts';
+import { requireFreePort } from '../../src/cli/dev/ports.ts';
 import { turnkeep, type Running } from '../support/cli.ts';
 import { conversationAt, http, LOAN_TURNS } from '../support/conversation.ts';
 import { freePort } from '../support/free-port.ts';

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { strFromU8, unzipSync } from 'fflate';
 import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
 import { drafterFromEnv } from '../../src/cli/drafter.ts';
-import { diffRows } from '../../src/config-repo/diff-rows.ts';
-import { loadPacks } from '../../src/config-repo/load-packs.ts';
-import { rowsAsSql } from '../../src/drafting/rows-as-sql.ts';
+import { diffRows } from '../../src/config-repo/rows/diff-rows.ts';
+import { loadPacks } from '../../src/config-repo/packs/load-packs.ts';
+import { rowsAsSql } from '../../src/authoring/drafting/rows-as-sql.ts';
 import { startScriptedModel } from '../support/scripted-model.ts';
 import { startStack, type Stack } from '../support/stack.ts';
 

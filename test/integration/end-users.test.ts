@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pino } from 'pino';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { compileConfig } from '../../src/config-repo/compile-config.ts';
-import { parseRows } from '../../src/config-repo/parse-rows.ts';
-import { replayAll } from '../../src/replay/replay.ts';
-import { joinCode } from '../../src/tools/load-code.ts';
+import { compileConfig } from '../../src/config-repo/compile/compile-config.ts';
+import { parseRows } from '../../src/config-repo/rows/parse-rows.ts';
+import { replayAll } from '../../src/authoring/replay/replay.ts';
+import { joinCode } from '../../src/connectors/tools/load-code.ts';
 import { conversationAt, http, LOAN_TURNS } from '../support/conversation.ts';
 import { startStack, type Stack } from '../support/stack.ts';
 import { ADMIN, APP, asUser, inSeconds, KEYS } from '../support/tokens.ts';

@@ -5,12 +5,12 @@ import { showingProgress } from '../../src/activities/call-progress.ts';
 import { admit } from '../../src/client/admit.ts';
 import { messageId } from '../../src/client/message-request.ts';
 import { listOutcomes, settleOutcome } from '../../src/client/outcomes.ts';
-import { failedTurn } from '../../src/engine/failed-turn.ts';
-import type { Database } from '../../src/store/database.ts';
-import { raiseCallback, raiseTimer } from '../../src/store/events.ts';
-import { loadTurn } from '../../src/store/load-turn.ts';
-import { commitTurn } from '../../src/store/save-turn.ts';
-import { claimWrite, closeWrite, recordFailure, recordSuccess } from '../../src/store/writes.ts';
+import { failedTurn } from '../../src/engine/turn/failed-turn.ts';
+import type { Database } from '../../src/store/connection/database.ts';
+import { raiseCallback, raiseTimer } from '../../src/store/turns/events.ts';
+import { loadTurn } from '../../src/store/turns/load-turn.ts';
+import { commitTurn } from '../../src/store/turns/save-turn.ts';
+import { claimWrite, closeWrite, recordFailure, recordSuccess } from '../../src/store/writes/writes.ts';
 import { testDatabase } from '../support/postgres.ts';
 
 let database: Database;

@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { openDatabase } from '../../src/store/database.ts';
-import { canHearRings } from '../../src/store/doorbell.ts';
-import { migrate } from '../../src/store/migrate.ts';
+import { openDatabase } from '../../src/store/connection/database.ts';
+import { canHearRings } from '../../src/store/connection/doorbell.ts';
+import { migrate } from '../../src/store/connection/migrate.ts';
 import { hasPgBouncer, startPgBouncer } from '../support/pgbouncer.ts';
 import { hasDatabaseServer, sharedDatabase } from '../support/postgres.ts';
 import { startStack } from '../support/stack.ts';

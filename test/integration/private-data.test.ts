@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { findTemporalCli } from '../../src/cli/temporal-cli.ts';
+import { findTemporalCli } from '../../src/cli/dev/temporal-cli.ts';
 import { turnkeep } from '../support/cli.ts';
 import { http } from '../support/conversation.ts';
 import { writePack } from '../support/in-memory.ts';

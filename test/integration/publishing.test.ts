@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
-import { readVersion } from '../../src/config-repo/config-cache.ts';
-import { loadPacks } from '../../src/config-repo/load-packs.ts';
-import { applyRows, publishTables, rollBack } from '../../src/config-repo/publish.ts';
+import { readVersion } from '../../src/config-repo/versions/config-cache.ts';
+import { loadPacks } from '../../src/config-repo/packs/load-packs.ts';
+import { applyRows, publishTables, rollBack } from '../../src/config-repo/versions/publish.ts';
 import { testDatabase } from '../support/postgres.ts';
 
 const { rows } = await loadPacks(['seeds/loan']);

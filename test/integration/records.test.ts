@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { migrate } from '../../src/store/migrate.ts';
+import { migrate } from '../../src/store/connection/migrate.ts';
 import { http, LOAN_TURNS, pages } from '../support/conversation.ts';
 import { startStack, type Stack } from '../support/stack.ts';
 

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { Worker } from '@temporalio/worker';
 import { pino } from 'pino';
 import { expect, it } from 'vitest';
-import { installTemporalRuntime } from '../../src/cli/temporal-runtime.ts';
+import { installTemporalRuntime } from '../../src/cli/process/temporal-runtime.ts';
 import { workflowBundle } from '../../src/worker/workflow-bundle.ts';
 
 installTemporalRuntime(pino({ level: 'silent' }));

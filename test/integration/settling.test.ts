@@ -4,8 +4,8 @@ import { http } from '../support/conversation.ts';
 import { SUBMIT } from '../support/loan.ts';
 import { hasDatabaseServer, sharedDatabase } from '../support/postgres.ts';
 import { startStack, type Stack } from '../support/stack.ts';
-import { openDatabase } from '../../src/store/database.ts';
-import { migrate } from '../../src/store/migrate.ts';
+import { openDatabase } from '../../src/store/connection/database.ts';
+import { migrate } from '../../src/store/connection/migrate.ts';
 
 let stack: Stack;
 beforeAll(async () => void (stack = await startStack()));

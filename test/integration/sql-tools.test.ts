@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { openDatabase } from '../../src/store/database.ts';
-import { migrate } from '../../src/store/migrate.ts';
+import { openDatabase } from '../../src/store/connection/database.ts';
+import { migrate } from '../../src/store/connection/migrate.ts';
 import { freePort } from '../support/free-port.ts';
 import { hasDatabaseServer, NO_POSTGRES, sharedDatabase } from '../support/postgres.ts';
 import { toolOf } from '../support/toolbox.ts';

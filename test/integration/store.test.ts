@@ -2,12 +2,12 @@ import { randomUUID } from 'node:crypto';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { admit } from '../../src/client/admit.ts';
-import { openDatabase, openEmbeddedDatabase, type Database } from '../../src/store/database.ts';
-import { loadTurn } from '../../src/store/load-turn.ts';
-import { migrate, requireMigrated } from '../../src/store/migrate.ts';
-import { ceConversation } from '../../src/store/runtime-schema.ts';
-import { suspendTurn } from '../../src/store/save-turn.ts';
-import { claimWrite, closeWrite, recordFailure, recordSuccess } from '../../src/store/writes.ts';
+import { openDatabase, openEmbeddedDatabase, type Database } from '../../src/store/connection/database.ts';
+import { loadTurn } from '../../src/store/turns/load-turn.ts';
+import { migrate, requireMigrated } from '../../src/store/connection/migrate.ts';
+import { ceConversation } from '../../src/store/schema/runtime-schema.ts';
+import { suspendTurn } from '../../src/store/turns/save-turn.ts';
+import { claimWrite, closeWrite, recordFailure, recordSuccess } from '../../src/store/writes/writes.ts';
 import { createDatabase, testDatabase } from '../support/postgres.ts';
 
 let database: Database;

@@ -5,7 +5,7 @@ import { pino } from 'pino';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { ConversationClient } from '../../src/client/conversation-client.ts';
 import { temporalSettings } from '../../src/client/temporal.ts';
-import { auditOutsideTurn } from '../../src/store/audit.ts';
+import { auditOutsideTurn } from '../../src/store/records/audit.ts';
 import { turnkeep } from '../support/cli.ts';
 import { conversationAt, http, LOAN_TURNS } from '../support/conversation.ts';
 import { startStack, type Stack } from '../support/stack.ts';

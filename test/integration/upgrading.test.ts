@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { openDatabase, type Database } from '../../src/store/database.ts';
+import { openDatabase, type Database } from '../../src/store/connection/database.ts';
 import { turnkeep } from '../support/cli.ts';
 import { hasDatabaseServer, sharedDatabase } from '../support/postgres.ts';
 import { startStack } from '../support/stack.ts';

@@ -1,7 +1,7 @@
 import { exportJWK, exportSPKI, generateKeyPair, UnsecuredJWT } from 'jose';
 import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from 'vitest';
-import { gatewaySettings } from '../../src/cli/settings.ts';
-import { requireSafeHost } from '../../src/gateway/access.ts';
+import { gatewaySettings } from '../../src/cli/process/settings.ts';
+import { requireSafeHost } from '../../src/gateway/auth/access.ts';
 import { http } from '../support/conversation.ts';
 import { serve } from '../support/http-server.ts';
 import { startStack, type Stack } from '../support/stack.ts';

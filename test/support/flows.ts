@@ -2,8 +2,8 @@ import { onTestFinished } from 'vitest';
 import { startCards } from '../../seeds/block-card/service.ts';
 import { startPayments } from '../../seeds/payee-transfer/service.ts';
 import { startAppointments } from '../../seeds/reschedule/service.ts';
-import { loadPacks } from '../../src/config-repo/load-packs.ts';
-import { openToolbox } from '../../src/tools/toolbox.ts';
+import { loadPacks } from '../../src/config-repo/packs/load-packs.ts';
+import { openToolbox } from '../../src/connectors/tools/toolbox.ts';
 import { configOf, converse } from './in-memory.ts';
 
 /** Saturday, 2 January 2027, at noon. */

@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { requireFreePort } from '../../src/cli/ports.ts';
+import { requireFreePort } from '../../src/cli/dev/ports.ts';
 
 /** A free port, with the one 1000 higher free too. It is below the range that outgoing connections draw from. */
 export async function freePort(): Promise<number> {

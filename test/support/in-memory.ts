@@ -2,11 +2,11 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll } from 'vitest';
-import { compileConfig } from '../../src/config-repo/compile-config.ts';
-import { loadPacks } from '../../src/config-repo/load-packs.ts';
+import { compileConfig } from '../../src/config-repo/compile/compile-config.ts';
+import { loadPacks } from '../../src/config-repo/packs/load-packs.ts';
 import { InMemoryConversation } from '../../src/engine/drivers/in-memory.ts';
-import { EffectError } from '../../src/engine/effects.ts';
-import { joinCode } from '../../src/tools/load-code.ts';
+import { EffectError } from '../../src/effects/effects.ts';
+import { joinCode } from '../../src/connectors/tools/load-code.ts';
 
 const folders = [];
 afterAll(() => folders.forEach((dir) => rmSync(dir, { recursive: true, force: true })));

@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { Client, Connection } from '@temporalio/client';
 import { Signaller, temporalSettings } from '../../src/client/temporal.ts';
-import { openDatabase } from '../../src/store/database.ts';
+import { openDatabase } from '../../src/store/connection/database.ts';
 import { turnkeep } from './cli.ts';
 import { conversationAt, http } from './conversation.ts';
 import { writePack } from './in-memory.ts';

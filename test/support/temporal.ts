@@ -1,6 +1,6 @@
 import { TestWorkflowEnvironment } from '@temporalio/testing';
-import { DEV_SERVER_TUNING } from '../../src/cli/embedded-temporal.ts';
-import { findTemporalCli } from '../../src/cli/temporal-cli.ts';
+import { DEV_SERVER_TUNING } from '../../src/cli/dev/embedded-temporal.ts';
+import { findTemporalCli } from '../../src/cli/dev/temporal-cli.ts';
 
 /** A real Temporal server, in memory. */
 export async function startTemporal() {

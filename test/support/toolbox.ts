@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest';
-import { compileConfig } from '../../src/config-repo/compile-config.ts';
-import { loadPacks } from '../../src/config-repo/load-packs.ts';
-import { openToolbox } from '../../src/tools/toolbox.ts';
+import { compileConfig } from '../../src/config-repo/compile/compile-config.ts';
+import { loadPacks } from '../../src/config-repo/packs/load-packs.ts';
+import { openToolbox } from '../../src/connectors/tools/toolbox.ts';
 import { writePack } from './in-memory.ts';
 
 /** Opens a pack of one tool, and gives a function that makes one attempt at it, as a worker would. */

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { createInterface } from 'node:readline';
 import { TurnkeepClient } from '../../client/http/turnkeep-client.ts';
-import { folderOwner } from '../data-folder.ts';
-import { callGateway } from '../gateway-call.ts';
-import { followProgress } from '../progress-stream.ts';
-import { dataFolder, gatewaySettings } from '../settings.ts';
+import { folderOwner } from '../dev/data-folder.ts';
+import { callGateway } from '../remote/gateway-call.ts';
+import { followProgress } from '../remote/progress-stream.ts';
+import { dataFolder, gatewaySettings } from '../process/settings.ts';
 
 /** About half a minute, which outlasts a gateway's restart. */
 const RESENDS = 10;

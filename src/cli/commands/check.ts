@@ -1,6 +1,6 @@
 import { checkPacks } from '../../config-repo/check/check-packs.ts';
 import { formatFinding, type Finding } from '../../config-repo/findings.ts';
-import { codeOf } from '../../tools/load-code.ts';
+import { codeOf } from '../../connectors/tools/load-code.ts';
 
 export function findingsIn(paths: string[]): Promise<Finding[]> {
   return checkPacks(paths, codeOf);

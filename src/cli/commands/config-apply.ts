@@ -1,12 +1,12 @@
-import { diffRows } from '../../config-repo/diff-rows.ts';
-import { parseRows } from '../../config-repo/parse-rows.ts';
-import { applyRows, type Published } from '../../config-repo/publish.ts';
-import { emptyRows } from '../../config-repo/tables.ts';
-import { publishDetail } from '../../gateway/admin-record.ts';
-import { administrator } from '../administer.ts';
+import { diffRows } from '../../config-repo/rows/diff-rows.ts';
+import { parseRows } from '../../config-repo/rows/parse-rows.ts';
+import { applyRows, type Published } from '../../config-repo/versions/publish.ts';
+import { emptyRows } from '../../config-repo/rows/tables.ts';
+import { publishDetail } from '../../gateway/admin/admin-record.ts';
+import { administrator } from '../remote/administer.ts';
 import { loadChecked } from '../checked-packs.ts';
-import type { Defer } from '../lifetime.ts';
-import { describePublished } from '../published.ts';
+import type { Defer } from '../process/lifetime.ts';
+import { describePublished } from '../remote/published.ts';
 import { LIST_VERSIONS, readRows } from './config-versions.ts';
 
 export interface ApplyOptions {

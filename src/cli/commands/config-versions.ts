@@ -1,16 +1,16 @@
-import { diffRows } from '../../config-repo/diff-rows.ts';
-import { rowsAsYaml } from '../../config-repo/export-rows.ts';
-import { rollBack } from '../../config-repo/publish.ts';
+import { diffRows } from '../../config-repo/rows/diff-rows.ts';
+import { rowsAsYaml } from '../../config-repo/rows/export-rows.ts';
+import { rollBack } from '../../config-repo/versions/publish.ts';
 import {
   listVersions,
   storedVersion,
   type StoredVersion,
   type VersionEntry,
-} from '../../config-repo/versions.ts';
-import { publishDetail } from '../../gateway/admin-record.ts';
-import { administer, administrator, type Operation } from '../administer.ts';
-import type { Defer } from '../lifetime.ts';
-import { describePublished } from '../published.ts';
+} from '../../config-repo/versions/versions.ts';
+import { publishDetail } from '../../gateway/admin/admin-record.ts';
+import { administer, administrator, type Operation } from '../remote/administer.ts';
+import type { Defer } from '../process/lifetime.ts';
+import { describePublished } from '../remote/published.ts';
 
 type Env = NodeJS.ProcessEnv;
 

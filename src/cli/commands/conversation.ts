@@ -6,14 +6,14 @@ import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import { conversationId, parse } from '../../client/message-request.ts';
 import { temporalSettings } from '../../client/temporal.ts';
-import { eraseConversation, type EraseReceipt } from '../../privacy/erase.ts';
-import { exportConversation, type Holdings } from '../../privacy/export.ts';
-import { Runs } from '../../privacy/runs.ts';
-import { folderOwner } from '../data-folder.ts';
-import { connectMigrated } from '../databases.ts';
-import { callGateway } from '../gateway-call.ts';
-import type { Defer } from '../lifetime.ts';
-import { dataFolder, gatewaySettings } from '../settings.ts';
+import { eraseConversation, type EraseReceipt } from '../../data-rights/erase.ts';
+import { exportConversation, type Holdings } from '../../data-rights/export.ts';
+import { Runs } from '../../data-rights/runs.ts';
+import { folderOwner } from '../dev/data-folder.ts';
+import { connectMigrated } from '../process/databases.ts';
+import { callGateway } from '../remote/gateway-call.ts';
+import type { Defer } from '../process/lifetime.ts';
+import { dataFolder, gatewaySettings } from '../process/settings.ts';
 
 type Target = Holdings | { url: string; key: string | undefined };
 

@@ -7,9 +7,9 @@ import {
   skipRequest,
 } from '../../channels/failing.ts';
 import { parse } from '../../client/message-request.ts';
-import { administer } from '../administer.ts';
-import type { Defer } from '../lifetime.ts';
-import { operatorFrom } from '../recorded.ts';
+import { administer } from '../remote/administer.ts';
+import type { Defer } from '../process/lifetime.ts';
+import { operatorFrom } from '../remote/recorded.ts';
 
 export interface DeliveryOptions {
   conversation?: string;

@@ -1,12 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { hasCredentials, requireSafeHost } from '../../gateway/access.ts';
-import { announceGateway, lockDataFolder } from '../data-folder.ts';
-import { launchTemporal } from '../embedded-temporal.ts';
-import { untilStopped, type Defer } from '../lifetime.ts';
-import { requireFreePort } from '../ports.ts';
-import { dataFolder, gatewaySettings, temporalPorts } from '../settings.ts';
+import { hasCredentials, requireSafeHost } from '../../gateway/auth/access.ts';
+import { announceGateway, lockDataFolder } from '../dev/data-folder.ts';
+import { launchTemporal } from '../dev/embedded-temporal.ts';
+import { untilStopped, type Defer } from '../process/lifetime.ts';
+import { requireFreePort } from '../dev/ports.ts';
+import { dataFolder, gatewaySettings, temporalPorts } from '../process/settings.ts';
 
 const SEEDS = fileURLToPath(new URL('../../../seeds', import.meta.url));
 
@@ -24,7 +24,7 @@ export async function dev(packs: string[], env: NodeJS.ProcessEnv, defer: Defer)
   settings.temporalUiUrl ??= server?.uiUrl;
 
   // Loaded only now, so that Temporal's server starts in the meantime.
-  const { startDevStack } = await import('../dev-stack.ts');
+  const { startDevStack } = await import('../dev/dev-stack.ts');
   const paths = packs.length > 0 ? packs : examplePacks();
   const { url, ended } = await startDevStack({ paths, folder, settings, server, env }, defer);
   announceGateway(folder, url);

@@ -1,14 +1,14 @@
 import { temporalSettings } from '../../client/temporal.ts';
-import { requireSafeHost } from '../../gateway/access.ts';
+import { requireSafeHost } from '../../gateway/auth/access.ts';
 import { startGateway } from '../../gateway/gateway.ts';
-import { canHearRings } from '../../store/doorbell.ts';
-import { connectMigrated } from '../databases.ts';
+import { canHearRings } from '../../store/connection/doorbell.ts';
+import { connectMigrated } from '../process/databases.ts';
 import { drafterFromEnv } from '../drafter.ts';
-import { untilStopped, type Defer } from '../lifetime.ts';
-import { createLog } from '../log.ts';
-import { observeProcess } from '../observe.ts';
-import { requireFreePort } from '../ports.ts';
-import { gatewaySettings, required } from '../settings.ts';
+import { untilStopped, type Defer } from '../process/lifetime.ts';
+import { createLog } from '../process/log.ts';
+import { observeProcess } from '../process/observe.ts';
+import { requireFreePort } from '../dev/ports.ts';
+import { gatewaySettings, required } from '../process/settings.ts';
 
 const DRAIN_DELAY_SECONDS = 5;
 const LONGEST_DRAIN_DELAY_SECONDS = 600;

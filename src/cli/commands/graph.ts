@@ -1,7 +1,7 @@
 import { mermaidOf } from '../../config-repo/check/mermaid.ts';
-import { compileConfig } from '../../config-repo/compile-config.ts';
+import { compileConfig } from '../../config-repo/compile/compile-config.ts';
 import { suggest } from '../../config-repo/findings.ts';
-import { loadPacks } from '../../config-repo/load-packs.ts';
+import { loadPacks } from '../../config-repo/packs/load-packs.ts';
 
 export async function graph(paths: string[], options: { intent?: string }): Promise<void> {
   const { rows, origins } = await loadPacks(paths);

@@ -1,9 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { packFileSchema, testFileSchema } from '../../pack-tests/file-schemas.ts';
+import { packFileSchema, testFileSchema } from '../../authoring/pack-tests/file-schemas.ts';
 
-const STARTER = new URL('../../pack-tests/starter/', import.meta.url);
+const STARTER = new URL('../../authoring/pack-tests/starter/', import.meta.url);
 
 export async function init(dir: string): Promise<void> {
   if (existsSync(dir) && !statSync(dir).isDirectory()) throw new Error(`${dir} is a file. Name a folder.`);

@@ -1,7 +1,7 @@
-import { migrate as migrateDatabase } from '../../store/migrate.ts';
-import { borrowEmbedded, connect } from '../databases.ts';
-import type { Defer } from '../lifetime.ts';
-import { registerAttributesAt } from '../register-attributes.ts';
+import { migrate as migrateDatabase } from '../../store/connection/migrate.ts';
+import { borrowEmbedded, connect } from '../process/databases.ts';
+import type { Defer } from '../process/lifetime.ts';
+import { registerAttributesAt } from '../process/register-attributes.ts';
 
 export async function migrate(env: NodeJS.ProcessEnv, defer: Defer): Promise<void> {
   if (!env.DATABASE_URL) {

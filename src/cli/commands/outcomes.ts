@@ -1,8 +1,8 @@
 import { parse } from '../../client/message-request.ts';
 import { listOutcomes, MOST_LISTED, settleOutcome, settleRequest } from '../../client/outcomes.ts';
 import { parseJson } from '../../data/json.ts';
-import { administer } from '../administer.ts';
-import type { Defer } from '../lifetime.ts';
+import { administer } from '../remote/administer.ts';
+import type { Defer } from '../process/lifetime.ts';
 
 export interface ListOptions {
   conversation?: string;

@@ -1,17 +1,17 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { conversationId } from '../../client/message-request.ts';
-import { compileConfig } from '../../config-repo/compile-config.ts';
-import { loadPacks } from '../../config-repo/load-packs.ts';
+import { compileConfig } from '../../config-repo/compile/compile-config.ts';
+import { loadPacks } from '../../config-repo/packs/load-packs.ts';
 import { TEST_FILE } from '../../config-repo/packs/pack-files.ts';
-import { parseRows } from '../../config-repo/parse-rows.ts';
-import { MOST_CONVERSATIONS, readerOf, type Reader } from '../../replay/reads.ts';
-import { replayAll } from '../../replay/replay.ts';
-import { formatConversation, Summary } from '../../replay/report.ts';
-import { testFileOf } from '../../replay/test-file.ts';
-import { codeOf } from '../../tools/load-code.ts';
-import { administrator } from '../administer.ts';
-import type { Defer } from '../lifetime.ts';
+import { parseRows } from '../../config-repo/rows/parse-rows.ts';
+import { MOST_CONVERSATIONS, readerOf, type Reader } from '../../authoring/replay/reads.ts';
+import { replayAll } from '../../authoring/replay/replay.ts';
+import { formatConversation, Summary } from '../../authoring/replay/report.ts';
+import { testFileOf } from '../../authoring/replay/test-file.ts';
+import { codeOf } from '../../connectors/tools/load-code.ts';
+import { administrator } from '../remote/administer.ts';
+import type { Defer } from '../process/lifetime.ts';
 
 export interface ReplayOptions {
   conversation?: string[];

@@ -1,18 +1,18 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { compileConfig } from '../../config-repo/compile-config.ts';
-import { loadPacks } from '../../config-repo/load-packs.ts';
+import { compileConfig } from '../../config-repo/compile/compile-config.ts';
+import { loadPacks } from '../../config-repo/packs/load-packs.ts';
 import { findPacks, shownPath, TEST_FILE } from '../../config-repo/packs/pack-files.ts';
-import { parseRows } from '../../config-repo/parse-rows.ts';
-import { loadTests, type Suite } from '../../pack-tests/read-tests.ts';
-import { formatCoverage, formatJunit, formatResults } from '../../pack-tests/report.ts';
-import type { TestResult } from '../../pack-tests/results.ts';
-import { runLive } from '../../pack-tests/run-live.ts';
-import { runTests } from '../../pack-tests/run-tests.ts';
-import { codeOf } from '../../tools/load-code.ts';
-import { folderOwner } from '../data-folder.ts';
-import { callGateway } from '../gateway-call.ts';
-import { dataFolder, gatewaySettings } from '../settings.ts';
+import { parseRows } from '../../config-repo/rows/parse-rows.ts';
+import { loadTests, type Suite } from '../../authoring/pack-tests/read-tests.ts';
+import { formatCoverage, formatJunit, formatResults } from '../../authoring/pack-tests/report.ts';
+import type { TestResult } from '../../authoring/pack-tests/results.ts';
+import { runLive } from '../../authoring/pack-tests/run-live.ts';
+import { runTests } from '../../authoring/pack-tests/run-tests.ts';
+import { codeOf } from '../../connectors/tools/load-code.ts';
+import { folderOwner } from '../dev/data-folder.ts';
+import { callGateway } from '../remote/gateway-call.ts';
+import { dataFolder, gatewaySettings } from '../process/settings.ts';
 
 export interface TestOptions {
   junit?: string;

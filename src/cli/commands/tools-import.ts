@@ -1,9 +1,9 @@
 import { writeFile } from 'node:fs/promises';
-import { loadPacks } from '../../config-repo/load-packs.ts';
+import { loadPacks } from '../../config-repo/packs/load-packs.ts';
 import { messageOf } from '../../data/errors.ts';
-import { Connections } from '../../tools/connections.ts';
-import { toolRows } from '../../tools/mcp/import-tools.ts';
-import type { Defer } from '../lifetime.ts';
+import { Connections } from '../../connectors/tools/connections.ts';
+import { toolRows } from '../../connectors/tools/mcp/import-tools.ts';
+import type { Defer } from '../process/lifetime.ts';
 
 export interface ImportOptions {
   intent: string;

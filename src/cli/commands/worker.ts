@@ -1,16 +1,16 @@
 import { temporalSettings } from '../../client/temporal.ts';
-import { loadPacks } from '../../config-repo/load-packs.ts';
-import { modelFromEnv } from '../../model/openai-client.ts';
+import { loadPacks } from '../../config-repo/packs/load-packs.ts';
+import { modelFromEnv } from '../../connectors/model/openai-client.ts';
 import { processMetrics } from '../../telemetry/metrics.ts';
-import { openToolbox } from '../../tools/toolbox.ts';
+import { openToolbox } from '../../connectors/tools/toolbox.ts';
 import { startWorker } from '../../worker/start-worker.ts';
 import { optionalParts } from '../../worker/worker-from-env.ts';
-import { connectMigrated } from '../databases.ts';
-import type { Defer } from '../lifetime.ts';
-import { createLog } from '../log.ts';
-import { observeProcess } from '../observe.ts';
-import { publicUrl, required } from '../settings.ts';
-import { installTemporalRuntime } from '../temporal-runtime.ts';
+import { connectMigrated } from '../process/databases.ts';
+import type { Defer } from '../process/lifetime.ts';
+import { createLog } from '../process/log.ts';
+import { observeProcess } from '../process/observe.ts';
+import { publicUrl, required } from '../process/settings.ts';
+import { installTemporalRuntime } from '../process/temporal-runtime.ts';
 
 export async function worker(paths: string[], env: NodeJS.ProcessEnv, defer: Defer): Promise<void> {
   const { ended } = await openWorker(paths, env, defer);

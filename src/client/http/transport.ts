@@ -1,5 +1,5 @@
 /** Requests to a gateway. It uses only what browsers have too. */
-import { retryAfterMs } from '../../engine/retry-after.ts';
+import { retryAfterMs } from '../../effects/retry-after.ts';
 
 export interface ClientOptions {
   /** The gateway's address. It may have a path, as behind a proxy. */

@@ -1,8 +1,8 @@
-import type { Config } from '../../engine/config.ts';
-import { compileWith } from '../compile-config.ts';
+import type { Config } from '../../engine/index.ts';
+import { compileWith } from '../compile/compile-config.ts';
 import { Compiler } from '../compile/compiler.ts';
 import type { Finding, Origins } from '../findings.ts';
-import type { ConfigRows } from '../tables.ts';
+import type { ConfigRows } from '../rows/tables.ts';
 import { checkClassifiers } from './classifiers.ts';
 import { checkContracts } from './contracts.ts';
 import { checkEndings } from './endings.ts';

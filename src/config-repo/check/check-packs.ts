@@ -1,7 +1,7 @@
 import { messageOf } from '../../data/errors.ts';
-import type { Code } from '../../tools/load-code.ts';
+import type { Code } from '../../connectors/tools/load-code.ts';
 import { ConfigError, type Finding } from '../findings.ts';
-import { loadPacks, type LoadedPacks } from '../load-packs.ts';
+import { loadPacks, type LoadedPacks } from '../packs/load-packs.ts';
 import type { Pack } from '../packs/pack.ts';
 import { checkRows, type WhatPacksProvide } from './check-config.ts';
 

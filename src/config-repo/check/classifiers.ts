@@ -1,5 +1,5 @@
 /** Classifiers that take each other's messages. Each pattern's own examples are put to all of them. */
-import type { Classifier } from '../../engine/config.ts';
+import type { Classifier } from '../../engine/index.ts';
 import { textPattern } from '../compile/parts.ts';
 import { specimenOf } from '../compile/specimen.ts';
 import type { Review } from './review.ts';

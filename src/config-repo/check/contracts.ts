@@ -1,8 +1,7 @@
 /** A state must be able to do what it promises the user, and must lead somewhere unless it is an ending. */
-import type { Config, Response } from '../../engine/config.ts';
+import { ANY, UNKNOWN, type Config, type Response } from '../../engine/index.ts';
 import { isObject, parseJson } from '../../data/json.ts';
-import { ANY, UNKNOWN } from '../../engine/scope-index.ts';
-import { names } from '../../engine/templates/template.ts';
+import { names } from '../../expressions/templates/template.ts';
 import { guessesOf, interactionAt, lackingAt, type Situation } from './graph/situation.ts';
 import type { StateNode } from './graph/state-graph.ts';
 import type { Walk } from './graph/walk-calls.ts';

@@ -1,5 +1,5 @@
 /** Names the steps of a plan whose effect on finished writes the author may not have meant. */
-import type { CallStep, Plan, PlanStep } from '../../engine/plan.ts';
+import type { CallStep, Plan, PlanStep } from '../../engine/index.ts';
 import { rootsOf } from '../compile/transient.ts';
 import type { Review } from './review.ts';
 

@@ -1,10 +1,9 @@
 /** One intent's states and moves, with the row behind each move and the checker's findings in their places. */
-import type { Config } from '../../engine/config.ts';
-import type { Scoped } from '../../engine/scope-index.ts';
-import type { FlowGraph } from '../../gateway/console-shapes.ts';
-import { statedColumns } from '../export-rows.ts';
+import type { Config, Scoped } from '../../engine/index.ts';
+import type { FlowGraph } from '../../gateway/console/console-shapes.ts';
+import { statedColumns } from '../rows/export-rows.ts';
 import type { Finding } from '../findings.ts';
-import { keyOf, type ConfigRows, type LooseRow, type TableName } from '../tables.ts';
+import { keyOf, type ConfigRows, type LooseRow, type TableName } from '../rows/tables.ts';
 import type { Reviewed } from './check-config.ts';
 import { interactionAt } from './graph/situation.ts';
 import type { StateNode } from './graph/state-graph.ts';

@@ -1,5 +1,4 @@
-import type { Config } from '../../engine/config.ts';
-import { UNKNOWN } from '../../engine/scope-index.ts';
+import { UNKNOWN, type Config } from '../../engine/index.ts';
 import { kindOf, shownCalls } from './flow-graph.ts';
 import type { StateNode } from './graph/state-graph.ts';
 import { walkConfig } from './graph/walk-turns.ts';

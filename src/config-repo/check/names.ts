@@ -1,7 +1,4 @@
-import type { Config, Rule } from '../../engine/config.ts';
-import { ANY } from '../../engine/scope-index.ts';
-import { ENGINE_KEYS } from '../../engine/signals.ts';
-import { isTemplateName } from '../../engine/view.ts';
+import { ANY, ENGINE_KEYS, isTemplateName, type Config, type Rule } from '../../engine/index.ts';
 import { keysSetBy } from '../compile/rules.ts';
 import { nearest } from '../findings.ts';
 import { CONTEXT_KEYS, isSessionFact } from './graph/facts.ts';

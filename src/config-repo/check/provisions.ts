@@ -1,5 +1,5 @@
 /** What the rows call on must be there: tasks, handlers and connections. */
-import { PHASES, type Tool } from '../../engine/config.ts';
+import { PHASES, type Tool } from '../../engine/index.ts';
 import type { Target } from '../compile/target.ts';
 import { suggest } from '../findings.ts';
 import { fittingConnections } from '../packs/connection-names.ts';

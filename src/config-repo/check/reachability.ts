@@ -1,9 +1,8 @@
 /** Rows that can never take effect. */
-import type { Config, Phase, Rule } from '../../engine/config.ts';
-import { ANY, UNKNOWN, type Scoped } from '../../engine/scope-index.ts';
+import { ANY, UNKNOWN, type Config, type Phase, type Rule, type Scoped } from '../../engine/index.ts';
 import { nearest } from '../findings.ts';
 import { BUSY, COMPLETED, ENDED } from '../flows/flow-steps.ts';
-import type { TableName } from '../tables.ts';
+import type { TableName } from '../rows/tables.ts';
 import type { RowRef } from './graph/situation.ts';
 import type { StateNode } from './graph/state-graph.ts';
 import type { Walk } from './graph/walk-calls.ts';

@@ -1,5 +1,5 @@
 /** Every state in which a turn can end needs something to say. */
-import { ANY, UNKNOWN } from '../../engine/scope-index.ts';
+import { ANY, UNKNOWN } from '../../engine/index.ts';
 import { nearest } from '../findings.ts';
 import { describeTrail, guessesOf, type Situation } from './graph/situation.ts';
 import type { StateNode } from './graph/state-graph.ts';

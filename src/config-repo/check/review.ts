@@ -1,8 +1,8 @@
-import type { Config } from '../../engine/config.ts';
-import type { Code } from '../../tools/load-code.ts';
+import type { Config } from '../../engine/index.ts';
+import type { Code } from '../../connectors/tools/load-code.ts';
 import type { Compiler } from '../compile/compiler.ts';
 import type { Pack } from '../packs/pack.ts';
-import type { ConfigRows } from '../tables.ts';
+import type { ConfigRows } from '../rows/tables.ts';
 import type { RowRef } from './graph/situation.ts';
 
 /** The packs' joined code, and the packs themselves for their connections. */

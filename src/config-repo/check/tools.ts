@@ -1,7 +1,6 @@
 /** How tools are scoped, and how rows name them. */
-import { PHASES, type Tool } from '../../engine/config.ts';
-import { ANY, type Scoped } from '../../engine/scope-index.ts';
-import { requestedTool } from '../compile-config.ts';
+import { ANY, PHASES, type Scoped, type Tool } from '../../engine/index.ts';
+import { requestedTool } from '../compile/compile-config.ts';
 import { PATH_PARAMETER } from '../compile/http-target.ts';
 import type { Target } from '../compile/target.ts';
 import { suggest } from '../findings.ts';

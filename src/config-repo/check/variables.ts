@@ -1,8 +1,8 @@
 /** Each name that a template, a plan or a rule reads must have something that provides it. */
-import { parseExpression, pathOf } from '../../engine/expressions/parse.ts';
-import type { PlanStep, Ruling } from '../../engine/plan.ts';
-import type { Template } from '../../engine/templates/template.ts';
-import { tokensOf } from '../../engine/templates/tokens.ts';
+import { parseExpression, pathOf } from '../../expressions/parse.ts';
+import type { PlanStep, Ruling } from '../../engine/index.ts';
+import type { Template } from '../../expressions/templates/template.ts';
+import { tokensOf } from '../../expressions/templates/tokens.ts';
 import { everyStep } from '../compile/plans.ts';
 import { nearest } from '../findings.ts';
 import type { RowRef } from './graph/situation.ts';

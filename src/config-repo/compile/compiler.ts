@@ -1,7 +1,7 @@
-import { ANY, UNKNOWN, type Scoped } from '../../engine/scope-index.ts';
+import { ANY, UNKNOWN, type Scoped } from '../../engine/index.ts';
 import { messageOf } from '../../data/errors.ts';
 import { Mistake, suggest, type Finding, type Origins } from '../findings.ts';
-import { keyOf, type ConfigRows, type RowOf, type TableName } from '../tables.ts';
+import { keyOf, type ConfigRows, type RowOf, type TableName } from '../rows/tables.ts';
 
 /** Compiles rows one by one, so that a bad row gives a finding and the others are still looked at. */
 export class Compiler {

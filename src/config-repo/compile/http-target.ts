@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { compileExpression } from '../../engine/expressions/expression.ts';
+import { compileExpression } from '../../expressions/expression.ts';
 import { isObject, type Json } from '../../data/json.ts';
-import type { Settings } from '../../engine/settings/settings.ts';
+import type { Settings } from '../../engine/index.ts';
 import { mapping, parseShape } from '../shape.ts';
-import type { RowOf } from '../tables.ts';
+import type { RowOf } from '../rows/tables.ts';
 import type { DescribedTarget } from './target.ts';
 
 /** Set by the call itself or by the connection. */

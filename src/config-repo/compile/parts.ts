@@ -1,11 +1,11 @@
 /** The kinds of value that several tables share. */
-import type { Validator } from '../../engine/config.ts';
-import { compileJsonPath, type JsonPath } from '../../engine/expressions/json-path.ts';
+import type { Validator } from '../../engine/index.ts';
+import { compileJsonPath, type JsonPath } from '../../expressions/json-path.ts';
 import { compileSchema } from '../../data/json-schema.ts';
 import { isObject, type Json, type JsonObject } from '../../data/json.ts';
 import { compileRegex, quoteRegex, type TextTest } from '../../data/regex.ts';
-import { compileTemplate, type Template } from '../../engine/templates/template.ts';
-import { localized } from '../../engine/templates/localized.ts';
+import { compileTemplate, type Template } from '../../expressions/templates/template.ts';
+import { localized } from '../../expressions/templates/localized.ts';
 import type { Text } from './plan-shape.ts';
 import { Mistake } from '../findings.ts';
 import { inColumn, oneOf } from './compiler.ts';

@@ -1,8 +1,15 @@
 import type { z } from 'zod';
-import type { Tool } from '../../engine/config.ts';
-import { compileExpression, type Expression } from '../../engine/expressions/expression.ts';
-import type { CallStep, CollectStep, ParallelStep, PlanStep, Ruling, ToolUse } from '../../engine/plan.ts';
-import { confirmationAddress } from '../../engine/state.ts';
+import {
+  confirmationAddress,
+  type CallStep,
+  type CollectStep,
+  type ParallelStep,
+  type PlanStep,
+  type Ruling,
+  type Tool,
+  type ToolUse,
+} from '../../engine/index.ts';
+import { compileExpression, type Expression } from '../../expressions/expression.ts';
 import type { Form } from '../../language/index.ts';
 import { suggest } from '../findings.ts';
 import { kindOfStep, parseShape } from '../shape.ts';

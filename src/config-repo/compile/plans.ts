@@ -1,9 +1,16 @@
-import type { Planner, Schema, Tool } from '../../engine/config.ts';
-import type { ChoiceStep, Plan, PlanStep } from '../../engine/plan.ts';
-import { ANY, type ScopeIndex } from '../../engine/scope-index.ts';
+import {
+  ANY,
+  type ChoiceStep,
+  type Plan,
+  type Planner,
+  type PlanStep,
+  type Schema,
+  type ScopeIndex,
+  type Tool,
+} from '../../engine/index.ts';
 import { Mistake, suggest } from '../findings.ts';
 import { parseShape } from '../shape.ts';
-import type { RowOf } from '../tables.ts';
+import type { RowOf } from '../rows/tables.ts';
 import { inColumn, type Compiler } from './compiler.ts';
 import { localizedTemplate, template } from './parts.ts';
 import { planShape } from './plan-shape.ts';

@@ -1,12 +1,18 @@
 /** The rows that decide what is said: prompts, responses and progress texts. */
 import { z } from 'zod';
-import type { Interaction, Permission, Prompt, Response, Verbose } from '../../engine/config.ts';
-import { pathMatches } from '../../engine/expressions/json-path.ts';
+import {
+  ANY,
+  type Interaction,
+  type Permission,
+  type Prompt,
+  type Response,
+  type Verbose,
+} from '../../engine/index.ts';
+import { pathMatches } from '../../expressions/json-path.ts';
 import { parseJson, type JsonObject } from '../../data/json.ts';
-import { ANY } from '../../engine/scope-index.ts';
 import { Mistake } from '../findings.ts';
 import { parseShape } from '../shape.ts';
-import type { RowOf } from '../tables.ts';
+import type { RowOf } from '../rows/tables.ts';
 import { oneOf, type Compiler } from './compiler.ts';
 import { jsonPath, jsonSchema, template, textPattern } from './parts.ts';
 

@@ -1,10 +1,17 @@
-import { PHASES, type Action, type Phase, type Rule } from '../../engine/config.ts';
-import { printed } from '../../engine/expressions/scope.ts';
+import {
+  ANY,
+  DIALOGUE_ACTS,
+  ENGINE_KEYS,
+  PHASES,
+  SETTABLE_SIGNALS,
+  type Action,
+  type Phase,
+  type Rule,
+} from '../../engine/index.ts';
+import { printed } from '../../expressions/scope.ts';
 import { isObject, parseJson, type Json, type JsonObject } from '../../data/json.ts';
-import { ANY } from '../../engine/scope-index.ts';
-import { DIALOGUE_ACTS, ENGINE_KEYS, SETTABLE_SIGNALS } from '../../engine/signals.ts';
 import { Mistake } from '../findings.ts';
-import type { RowOf } from '../tables.ts';
+import type { RowOf } from '../rows/tables.ts';
 import { oneOf, type Compiler } from './compiler.ts';
 import { jsonPath, textPattern } from './parts.ts';
 

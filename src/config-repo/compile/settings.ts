@@ -1,10 +1,15 @@
 /** `ce_config` rows, which hold the settings, the engine's wording and the word lists. */
-import type { Config } from '../../engine/config.ts';
-import { itemsOf } from '../../engine/settings/kinds.ts';
-import { DEFAULT_SETTINGS, SETTINGS, type SettingName } from '../../engine/settings/settings.ts';
-import { localized } from '../../engine/templates/localized.ts';
+import {
+  DEFAULT_SETTINGS,
+  DEFAULT_WORDING,
+  itemsOf,
+  SETTINGS,
+  type Config,
+  type Phrase,
+  type SettingName,
+} from '../../engine/index.ts';
+import { localized } from '../../expressions/templates/localized.ts';
 import { checkWordList, compileLexicon, successorOf } from '../../language/index.ts';
-import { DEFAULT_WORDING, type Phrase } from '../../engine/wording.ts';
 import { Mistake, suggest } from '../findings.ts';
 import { inColumn, type Compiler } from './compiler.ts';
 import { refuseDoubledBackslashes, template } from './parts.ts';

@@ -1,8 +1,8 @@
-import type { Schema } from '../../engine/config.ts';
+import type { Schema } from '../../engine/index.ts';
 import { isObject, type JsonObject } from '../../data/json.ts';
 import { compileForm, type Lexicon } from '../../language/index.ts';
 import { Mistake } from '../findings.ts';
-import type { RowOf } from '../tables.ts';
+import type { RowOf } from '../rows/tables.ts';
 import { inColumn, type Compiler } from './compiler.ts';
 
 /** A slot of one of these names would hide the engine's key in the context. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { parseShape } from '../shape.ts';
-import type { RowOf } from '../tables.ts';
+import type { RowOf } from '../rows/tables.ts';
 import type { DescribedTarget } from './target.ts';
 
 export type SqlPart = { text: string } | { value: string } | { identifier: string; allowed: string[] };

@@ -1,9 +1,9 @@
 /** How a tool's row says to reach it. Publishing checks it here; the engine passes it on unread. */
 import { z } from 'zod';
-import { compileJsonPath } from '../../engine/expressions/json-path.ts';
-import type { Settings } from '../../engine/settings/settings.ts';
+import { compileJsonPath } from '../../expressions/json-path.ts';
+import type { Settings } from '../../engine/index.ts';
 import { mapping, parseShape } from '../shape.ts';
-import type { RowOf } from '../tables.ts';
+import type { RowOf } from '../rows/tables.ts';
 import { describeHttp, type HttpTarget } from './http-target.ts';
 import { describeSql, type SqlTarget } from './sql-target.ts';
 

@@ -1,14 +1,12 @@
 import { z } from 'zod';
-import { defaultBounds } from '../../engine/calls.ts';
-import type { Container, Tool } from '../../engine/config.ts';
-import { compileExpression, type Expression } from '../../engine/expressions/expression.ts';
-import { member } from '../../engine/expressions/scope.ts';
+import { defaultBounds, type Container, type Settings, type Tool } from '../../engine/index.ts';
+import { compileExpression, type Expression } from '../../expressions/expression.ts';
+import { member } from '../../expressions/scope.ts';
 import { isObject, type JsonObject } from '../../data/json.ts';
-import type { Settings } from '../../engine/settings/settings.ts';
 import { describeTarget } from './target.ts';
 import { Mistake, suggest } from '../findings.ts';
 import { mapping, parseShape } from '../shape.ts';
-import type { RowOf } from '../tables.ts';
+import type { RowOf } from '../rows/tables.ts';
 import { inColumn, oneOf, type Compiler } from './compiler.ts';
 import { jsonSchema } from './parts.ts';
 

@@ -1,5 +1,5 @@
 /** A transient write only proves who the user is. Whether a write is one cannot be told from its arguments. */
-import type { CallStep, Plan } from '../../engine/plan.ts';
+import type { CallStep, Plan } from '../../engine/index.ts';
 
 const DEFAULT_RESENDS = 2;
 

@@ -1,12 +1,12 @@
-import type { Permission } from '../../engine/config.ts';
+import type { Permission } from '../../engine/index.ts';
 import type { JsonObject } from '../../data/json.ts';
 import { messageOf } from '../../data/errors.ts';
 import { variantsOf } from '../compile/parts.ts';
 import type { Text } from '../compile/plan-shape.ts';
 import { Mistake } from '../findings.ts';
 import type { Draft } from '../packs/pack.ts';
-import { parseRow } from '../parse-row.ts';
-import type { TableName } from '../tables.ts';
+import { parseRow } from '../rows/parse-row.ts';
+import type { TableName } from '../rows/tables.ts';
 import { FlowNames } from './flow-names.ts';
 
 /** Keys and list positions, from the flow down. */

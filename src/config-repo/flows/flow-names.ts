@@ -1,6 +1,6 @@
 /** The names that a flow's expressions and texts may use, as its steps are read in order. */
-import { compileExpression } from '../../engine/expressions/expression.ts';
-import { isTemplateName } from '../../engine/view.ts';
+import { compileExpression } from '../../expressions/expression.ts';
+import { isTemplateName } from '../../engine/index.ts';
 import { inColumn } from '../compile/compiler.ts';
 import { localizedTemplate } from '../compile/parts.ts';
 import type { Text } from '../compile/plan-shape.ts';

@@ -1,6 +1,6 @@
 /** Each step of a flow as a step of its plan, with the rows that it needs. */
 import type { z } from 'zod';
-import { compileExpression } from '../../engine/expressions/expression.ts';
+import { compileExpression } from '../../expressions/expression.ts';
 import { sameJson } from '../../data/json.ts';
 import { compileForm, compileLexicon, nameWords } from '../../language/index.ts';
 import { localizedTemplate } from '../compile/parts.ts';

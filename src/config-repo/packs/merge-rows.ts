@@ -1,7 +1,14 @@
 /** Joins the rows of several packs. Each pack numbers its own rows; a number already taken is replaced. */
 import { sameJson } from '../../data/json.ts';
 import { partKey, type Finding, type Origins } from '../findings.ts';
-import { emptyRows, keyColumn, keyOf, NUMBERED_TABLES, type ConfigRows, type LooseRow } from '../tables.ts';
+import {
+  emptyRows,
+  keyColumn,
+  keyOf,
+  NUMBERED_TABLES,
+  type ConfigRows,
+  type LooseRow,
+} from '../rows/tables.ts';
 import type { DraftRow } from './pack.ts';
 
 export class MergedRows {

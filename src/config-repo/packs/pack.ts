@@ -1,6 +1,6 @@
 import type { Connection } from './connections.ts';
 import type { Finding } from '../findings.ts';
-import type { LooseRow, TableName } from '../tables.ts';
+import type { LooseRow, TableName } from '../rows/tables.ts';
 
 /** What a worker needs of a pack. Its rows reach workers through the database. */
 export interface Pack {

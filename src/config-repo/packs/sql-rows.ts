@@ -1,9 +1,9 @@
 /** SQL files are read by PostgreSQL itself, in a scratch database. */
 import { messageOf } from '../../data/errors.ts';
-import type { EmbeddedDatabase } from '../../store/database.ts';
+import type { EmbeddedDatabase } from '../../store/connection/database.ts';
 import { Mistake, suggest, type Finding } from '../findings.ts';
-import { parseRow, unknownColumn } from '../parse-row.ts';
-import { columnsOf, keyColumn, keyOf, TABLE_NAMES, type LooseRow, type TableName } from '../tables.ts';
+import { parseRow, unknownColumn } from '../rows/parse-row.ts';
+import { columnsOf, keyColumn, keyOf, TABLE_NAMES, type LooseRow, type TableName } from '../rows/tables.ts';
 import { readText, shownPath } from './pack-files.ts';
 import type { Draft } from './pack.ts';
 import { STATEMENT_SETTING } from './sql-scratch.ts';

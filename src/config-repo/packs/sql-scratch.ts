@@ -1,7 +1,7 @@
 /** The tables on which SQL files run, in a PostgreSQL that lives in memory. */
-import { openEmbeddedDatabase, type EmbeddedDatabase } from '../../store/database.ts';
-import { migrate } from '../../store/migrate.ts';
-import { columnsOf, keyColumn, NUMBERED_TABLES, TABLE_NAMES, type TableName } from '../tables.ts';
+import { openEmbeddedDatabase, type EmbeddedDatabase } from '../../store/connection/database.ts';
+import { migrate } from '../../store/connection/migrate.ts';
+import { columnsOf, keyColumn, NUMBERED_TABLES, TABLE_NAMES, type TableName } from '../rows/tables.ts';
 
 /** The setting from which a new row learns which statement made it. */
 export const STATEMENT_SETTING = 'turnkeep.statement';

@@ -5,8 +5,8 @@ import { parseConnection } from './connections.ts';
 import { isSettingName } from '../compile/settings.ts';
 import { Mistake, suggest } from '../findings.ts';
 import { addFlow, type Path } from '../flows/flow-rows.ts';
-import { isTextColumn, parseRow } from '../parse-row.ts';
-import { keyOf, TABLE_NAMES, type TableName } from '../tables.ts';
+import { isTextColumn, parseRow } from '../rows/parse-row.ts';
+import { keyOf, TABLE_NAMES, type TableName } from '../rows/tables.ts';
 import type { Draft } from './pack.ts';
 import { readYaml, type YamlFile } from './yaml-document.ts';
 

@@ -1,6 +1,6 @@
 /** Which choices are on display. Each keeps its number, whichever page or tie it is shown in. */
-import type { Payload } from '../extensions.ts';
-import type { Turn } from '../turn.ts';
+import type { Payload } from '../contract/extensions.ts';
+import type { Turn } from '../turn/turn.ts';
 import { offersOfSlot, type Offer } from './offers.ts';
 
 function pageOf({ run, settings }: Turn, all: Offer[]): { shown: Offer[]; more: boolean } {

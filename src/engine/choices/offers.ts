@@ -1,10 +1,10 @@
 /** The choices that a tool's result offers for a slot. */
-import { UnusableValue } from '../expressions/expression.ts';
-import { member, printed, scopeOf } from '../expressions/scope.ts';
+import { UnusableValue } from '../../expressions/expression.ts';
+import { member, printed, scopeOf } from '../../expressions/scope.ts';
 import { isObject, type Json, type JsonObject } from '../../data/json.ts';
-import type { Choices } from '../plan.ts';
-import type { Turn } from '../turn.ts';
-import { templateScope } from '../view.ts';
+import type { Choices } from '../contract/plan.ts';
+import type { Turn } from '../turn/turn.ts';
+import { templateScope } from '../convengine/view.ts';
 
 export interface Offer {
   id: string;

@@ -1,9 +1,9 @@
 /** A choice slot takes only an offered value. Whatever else names one is kept as a wish until the list is there. */
-import { member, printed } from '../expressions/scope.ts';
+import { member, printed } from '../../expressions/scope.ts';
 import { isObject, type Json, type JsonObject } from '../../data/json.ts';
-import { readOpening } from '../interpret/situation.ts';
-import type { Wish } from '../state.ts';
-import type { Turn } from '../turn.ts';
+import { readOpening } from '../message/situation.ts';
+import type { Wish } from '../contract/state.ts';
+import type { Turn } from '../turn/turn.ts';
 import { pickFrom, type Doubt, type Reading } from '../../language/index.ts';
 import { offersOfSlot, type Offer } from './offers.ts';
 

@@ -1,15 +1,15 @@
 /** Runs a turn over its journal. An effect with no recorded outcome suspends the turn. */
 import { createHash } from 'node:crypto';
-import type { EffectRequest, Outcome } from '../effects.ts';
-import { scopeOf } from '../expressions/scope.ts';
-import { failedTurn } from '../failed-turn.ts';
+import type { EffectRequest, Outcome } from '../../effects/effects.ts';
+import { scopeOf } from '../../expressions/scope.ts';
+import { failedTurn } from '../turn/failed-turn.ts';
 import { canonicalJson, copyJson } from '../../data/json.ts';
-import { MASK } from '../mask.ts';
-import { concealerOf, type Concealer } from '../privacy/conceal.ts';
-import { runTurn } from '../run-turn.ts';
-import { newConversation } from '../state.ts';
-import type { TurnHost, TurnInput, TurnLog, TurnResult } from '../turn-contract.ts';
-import { DEFAULT_WORDING } from '../wording.ts';
+import { MASK } from '../../data/mask.ts';
+import { concealerOf, type Concealer } from '../masking/conceal.ts';
+import { runTurn } from '../turn/run-turn.ts';
+import { newConversation } from '../contract/state.ts';
+import type { TurnHost, TurnInput, TurnLog, TurnResult } from '../contract/turn-contract.ts';
+import { DEFAULT_WORDING } from '../contract/wording.ts';
 
 export interface Journal {
   entries: Record<string, { hash: string; request: EffectRequest; outcome?: Outcome }>;

@@ -1,13 +1,13 @@
 /** A conversation with no database and no Temporal. Each effect is tried once, by a plain call. */
-import type { Config } from '../config.ts';
-import { EffectError, type EffectRequest, type Outcome } from '../effects.ts';
-import { printed } from '../expressions/scope.ts';
-import { NO_EXTENSIONS, type Extensions } from '../extensions.ts';
+import type { Config } from '../contract/config.ts';
+import { EffectError, type EffectRequest, type Outcome } from '../../effects/effects.ts';
+import { printed } from '../../expressions/scope.ts';
+import { NO_EXTENSIONS, type Extensions } from '../contract/extensions.ts';
 import { storable, type Json } from '../../data/json.ts';
 import { searchByWords } from '../memory/word-search.ts';
-import { runTurn } from '../run-turn.ts';
-import type { ConversationState } from '../state.ts';
-import type { Archive, Digest, Message, PastTurn, Reply, TurnLog } from '../turn-contract.ts';
+import { runTurn } from '../turn/run-turn.ts';
+import type { ConversationState } from '../contract/state.ts';
+import type { Archive, Digest, Message, PastTurn, Reply, TurnLog } from '../contract/turn-contract.ts';
 
 export interface InMemoryOptions {
   config: Config;

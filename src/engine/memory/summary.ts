@@ -1,9 +1,9 @@
 /** The rolling summary: the model's digest of older turns, where there is one, and then the latest exchanges. */
-import type { ModelRequest } from '../effects.ts';
-import { modelBounds } from '../model-call.ts';
-import { noteRetelling } from '../privacy/notes.ts';
-import type { PastTurn } from '../turn-contract.ts';
-import type { Turn } from '../turn.ts';
+import type { ModelRequest } from '../../effects/effects.ts';
+import { modelBounds } from '../calls/model-call.ts';
+import { noteRetelling } from '../masking/notes.ts';
+import type { PastTurn } from '../contract/turn-contract.ts';
+import type { Turn } from '../turn/turn.ts';
 
 /** The most turns that one call digests. */
 const TURNS_PER_DIGEST = 20;

@@ -1,4 +1,4 @@
-import type { PastTurn } from '../turn-contract.ts';
+import type { PastTurn } from '../contract/turn-contract.ts';
 
 /** Words of four letters or more, cut to five, which stands in for stop words and stemming. */
 function stemsOf(text: string): Set<string> {

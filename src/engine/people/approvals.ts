@@ -1,30 +1,23 @@
 /** Writes that wait for an operator. An approval covers one write, with the arguments that the operator saw. */
 import { createHash } from 'node:crypto';
-import type { CallPolicy } from '../config.ts';
-import { acceptedConfirmation, renewConfirmation, reopenConfirmation } from '../confirmation.ts';
-import { UnusableValue } from '../expressions/expression.ts';
-import { describeCalls } from '../flow-runs.ts';
-import { isGuarded } from '../guarded.ts';
+import type { CallPolicy } from '../contract/config.ts';
+import { acceptedConfirmation, reopenConfirmation } from '../run/confirmation.ts';
+import { UnusableValue } from '../../expressions/expression.ts';
+import { describeCalls } from '../reply/what-stands.ts';
+import { isGuarded } from '../calls/guarded.ts';
 import { canonicalJson, type JsonObject } from '../../data/json.ts';
-import { beginUndo } from '../plans/compensation.ts';
-import { withWhatStands } from '../repairs.ts';
-import { repeatCalls } from '../run/records.ts';
-import { revealed } from '../secrets.ts';
-import type { Approval, Call, ConversationState, FlowRun } from '../state.ts';
-import { goTo, RESPOND_NOW, type StepOutcome } from '../step.ts';
-import type { ConversationEvent } from '../turn-contract.ts';
-import type { Turn } from '../turn.ts';
-import { templateScope } from '../view.ts';
+import { revealed } from '../masking/secrets.ts';
+import type { Approval, Call, ConversationState, FlowRun } from '../contract/state.ts';
+import type { Turn } from '../turn/turn.ts';
+import { templateScope } from '../convengine/view.ts';
 
-type Decision = ConversationEvent & { kind: 'approval' };
-
-/** Those that the run is held up by. An edit, a cancel or a reset withdraws them. */
+/** The approvals that hold the run up. An edit, a cancel or a reset withdraws them. */
 export function awaitedApprovals({ approvals, stalled, awaiting }: FlowRun): Approval[] {
   if (!approvals || awaiting !== 'retry') return [];
   return approvals.filter(({ granted, askedIn }) => !granted && askedIn === stalled?.heldIn);
 }
 
-/** Whether the write is held back. If so, an operator is asked, unless one has been already. */
+/** Whether the write is held back. If so, an approval is requested, unless one is open for it. */
 export function holdForApproval(turn: Turn, call: Call, policy: CallPolicy, writeKey: string): boolean {
   const { run } = turn;
   const args = argumentsOf(call);
@@ -83,37 +76,6 @@ export function noteWithdrawal(turn: Turn): void {
 export function askAnew({ run, stack }: ConversationState): void {
   for (const approval of [run, ...stack].flatMap(awaitedApprovals))
     approval.id = approval.id.replace(/(?:_(\d+))?$/, (_, count = '1') => `_${Number(count) + 1}`);
-}
-
-/** Gives the decision to the run, if the run waits for it. */
-export function takeDecision(run: FlowRun, { approval: id, granted }: Decision): boolean {
-  const approval = awaitedApprovals(run).find((asked) => asked.id === id);
-  if (approval && granted) approval.granted = true;
-  return approval !== undefined;
-}
-
-/** The time that the operator took is not held against the user's "yes". */
-export function onGranted(turn: Turn, { approval: id }: Decision): void {
-  const { run } = turn;
-  turn.audit('APPROVAL_GRANTED');
-  // In case a pack's step ends the turn before the write.
-  run.question = turn.say('offerRetry');
-  // The secret is long gone, so whatever sent it to the user is done again.
-  if (run.approvals!.find((approval) => approval.id === id)!.takesSecret)
-    repeatCalls(run, ({ made }) => made?.transient === true);
-  renewConfirmation(turn);
-  turn.notice('approved');
-}
-
-/** Ends the run, and undoes what can be undone. No rule runs, so none can report a success. */
-export function onRefused(turn: Turn, { reason }: Decision): StepOutcome {
-  const { plan, run, pass } = turn;
-  turn.audit('APPROVAL_REFUSED');
-  const text = turn.say('approvalRefused', { reason: reason ?? null });
-  if (plan && beginUndo(turn, plan, { text })) return goTo('McpToolStep');
-  delete run.stalled;
-  pass.repair = { text: withWhatStands(turn, text), awaiting: 'nothing', endsRun: true };
-  return RESPOND_NOW;
 }
 
 /** A task is also told the words of the message, which differ from one attempt to the next. */

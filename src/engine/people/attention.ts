@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../data/json.ts';
-import type { ConversationState } from '../state.ts';
-import type { Reply } from '../turn-contract.ts';
+import type { ConversationState } from '../contract/state.ts';
+import type { Reply } from '../contract/turn-contract.ts';
 import { awaitedApprovals } from './approvals.ts';
 
 /** `since` is in epoch milliseconds. */

@@ -1,7 +1,7 @@
-import type { Tool } from '../config.ts';
-import { member } from '../expressions/scope.ts';
+import type { Tool } from '../contract/config.ts';
+import { member } from '../../expressions/scope.ts';
 import type { JsonObject } from '../../data/json.ts';
-import type { Turn } from '../turn.ts';
+import type { Turn } from '../turn/turn.ts';
 
 function wordsOf(name: string): string[] {
   return name.toLowerCase() === name || name.toUpperCase() === name

@@ -1,7 +1,7 @@
-import type { CallStep, Plan, Ruling } from '../plan.ts';
+import type { CallStep, Plan, Ruling } from '../contract/plan.ts';
 import { recordOf, repeatCalls } from '../run/records.ts';
-import type { Turn } from '../turn.ts';
-import { templateScope } from '../view.ts';
+import type { Turn } from '../turn/turn.ts';
+import { templateScope } from '../convengine/view.ts';
 import { callInChain } from './chain-call.ts';
 import { beginUndo } from './compensation.ts';
 import { faulted, type Ending, type StepEnding } from './ending.ts';

@@ -1,9 +1,9 @@
-import { describeFault } from '../call-faults.ts';
-import { callAndObserve, isMade } from '../calls.ts';
-import type { Tool } from '../config.ts';
-import { reportProgress, UNSETTLED } from '../progress.ts';
-import type { Call } from '../state.ts';
-import type { Turn } from '../turn.ts';
+import { describeFault } from '../calls/call-result.ts';
+import { callAndObserve, isMade } from '../calls/calls.ts';
+import type { Tool } from '../contract/config.ts';
+import { reportProgress, UNSETTLED } from '../turn/progress.ts';
+import type { Call } from '../contract/state.ts';
+import type { Turn } from '../turn/turn.ts';
 import { faulted, type Ending } from './ending.ts';
 
 const START = '__START__';

@@ -1,9 +1,10 @@
 /** Undoing a plan's writes, latest first, when it cannot be finished. */
-import { changeState, describeCalls } from '../flow-runs.ts';
-import type { CallStep, Plan } from '../plan.ts';
+import { changeState } from '../run/flow-runs.ts';
+import { describeCalls } from '../reply/what-stands.ts';
+import type { CallStep, Plan } from '../contract/plan.ts';
 import { dropUndone, findRecord, finishedWrites } from '../run/records.ts';
-import type { Undoing } from '../state.ts';
-import type { Turn } from '../turn.ts';
+import type { Undoing } from '../contract/state.ts';
+import type { Turn } from '../turn/turn.ts';
 import { callInChain } from './chain-call.ts';
 import { faulted, type Ending } from './ending.ts';
 import { planCall } from './plan-call.ts';

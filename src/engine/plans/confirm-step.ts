@@ -1,9 +1,9 @@
-import { doubtConfirmation, passConfirmation } from '../confirmation.ts';
-import { changeState } from '../flow-runs.ts';
-import type { ConfirmStep } from '../plan.ts';
+import { doubtConfirmation, passConfirmation } from '../run/confirmation.ts';
+import { changeState } from '../run/flow-runs.ts';
+import type { ConfirmStep } from '../contract/plan.ts';
 import { findRecord, recordOf, repeatCalls, sealedSteps } from '../run/records.ts';
-import { confirmationAddress } from '../state.ts';
-import type { Turn } from '../turn.ts';
+import { confirmationAddress } from '../contract/state.ts';
+import type { Turn } from '../turn/turn.ts';
 
 /** `sealed` says that a write has followed this step, whose answer therefore stands whatever changes. */
 export function confirm(

@@ -1,9 +1,9 @@
-import { UnusableValue, type Expression } from '../expressions/expression.ts';
-import { changeState } from '../flow-runs.ts';
-import type { CallStep, Plan, PlanStep, SayStep } from '../plan.ts';
+import { UnusableValue, type Expression } from '../../expressions/expression.ts';
+import { changeState } from '../run/flow-runs.ts';
+import type { CallStep, Plan, PlanStep, SayStep } from '../contract/plan.ts';
 import { dropResults, findRecord, recordOf, sealedSteps } from '../run/records.ts';
-import type { Turn } from '../turn.ts';
-import { templateScope } from '../view.ts';
+import type { Turn } from '../turn/turn.ts';
+import { templateScope } from '../convengine/view.ts';
 import { runCalls } from './call-step.ts';
 import { collect } from './collect-step.ts';
 import { beginUndo, undoWrites } from './compensation.ts';

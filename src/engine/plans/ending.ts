@@ -1,4 +1,4 @@
-import type { CallFault } from '../calls.ts';
+import type { CallFault } from '../calls/call-result.ts';
 
 /** How a chain of tools ended, whether a plan or the model led it. */
 export type Ending =

@@ -1,12 +1,12 @@
 /** A tool that answers later. The turn ends, and a callback or the deadline starts another. */
 import { createHash } from 'node:crypto';
-import { callbackPath } from '../callback-address.ts';
+import { callbackPath } from '../contract/callback-address.ts';
 import { canonicalJson, type JsonObject } from '../../data/json.ts';
-import type { CallStep } from '../plan.ts';
+import type { CallStep } from '../contract/plan.ts';
 import { recordOf } from '../run/records.ts';
-import type { FlowRun, Wait } from '../state.ts';
-import { TurnError } from '../turn-error.ts';
-import type { Turn } from '../turn.ts';
+import type { FlowRun, Wait } from '../contract/state.ts';
+import { TurnError } from '../../data/turn-error.ts';
+import type { Turn } from '../turn/turn.ts';
 
 /** Opens the wait before the call is made, since the callback can overtake the call's own answer. */
 export function callbackLocals(turn: Turn, step: CallStep): JsonObject {

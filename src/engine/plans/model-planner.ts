@@ -1,11 +1,11 @@
-import type { Planner, Tool } from '../config.ts';
-import { acceptedConfirmation } from '../confirmation.ts';
-import { printed } from '../expressions/scope.ts';
+import type { Planner, Tool } from '../contract/config.ts';
+import { acceptedConfirmation } from '../run/confirmation.ts';
+import { printed } from '../../expressions/scope.ts';
 import { canonicalJson, isObject, type JsonObject } from '../../data/json.ts';
-import { askModel, jsonIn, objectIn, scopeFor, strictObject } from '../model-call.ts';
+import { askModel, jsonIn, objectIn, scopeFor, strictObject } from '../calls/model-call.ts';
 import { dropResults, madeCalls } from '../run/records.ts';
-import type { Call } from '../state.ts';
-import type { Turn } from '../turn.ts';
+import type { Call } from '../contract/state.ts';
+import type { Turn } from '../turn/turn.ts';
 import { withSlots } from './bind-arguments.ts';
 import { callInChain } from './chain-call.ts';
 import { faulted, type Ending } from './ending.ts';

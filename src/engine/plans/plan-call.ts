@@ -1,14 +1,14 @@
-import type { Tool } from '../config.ts';
-import { UnusableValue } from '../expressions/expression.ts';
-import { printed } from '../expressions/scope.ts';
+import type { Tool } from '../contract/config.ts';
+import { UnusableValue } from '../../expressions/expression.ts';
+import { printed } from '../../expressions/scope.ts';
 import type { JsonObject } from '../../data/json.ts';
-import type { ToolUse } from '../plan.ts';
-import { MASK } from '../mask.ts';
+import type { ToolUse } from '../contract/plan.ts';
+import { MASK } from '../../data/mask.ts';
 import { callNamed } from '../run/records.ts';
-import { isSecret, reveal } from '../secrets.ts';
-import type { Call } from '../state.ts';
-import type { Turn } from '../turn.ts';
-import { templateScope } from '../view.ts';
+import { isSecret, reveal } from '../masking/secrets.ts';
+import type { Call } from '../contract/state.ts';
+import type { Turn } from '../turn/turn.ts';
+import { templateScope } from '../convengine/view.ts';
 import { withSlots } from './bind-arguments.ts';
 
 const SLOT_HOLDERS = new Set(['context', 'slots', 'schema_json']);

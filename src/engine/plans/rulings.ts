@@ -1,9 +1,9 @@
-import { changeState } from '../flow-runs.ts';
-import type { Ruling } from '../plan.ts';
-import { isSecret } from '../secrets.ts';
-import { clearSlots } from '../slots.ts';
-import type { Turn } from '../turn.ts';
-import { templateScope } from '../view.ts';
+import { changeState } from '../run/flow-runs.ts';
+import type { Ruling } from '../contract/plan.ts';
+import { isSecret } from '../masking/secrets.ts';
+import { clearSlots } from '../run/slots.ts';
+import type { Turn } from '../turn/turn.ts';
+import { templateScope } from '../convengine/view.ts';
 import type { StepEnding } from './ending.ts';
 
 /** Ends the walk at a business "no". `answer` is its text, where that has been rendered already. */

@@ -1,12 +1,12 @@
-import { beginRun } from '../flow-runs.ts';
+import { beginRun } from '../run/flow-runs.ts';
 import type { JsonObject } from '../../data/json.ts';
-import { Pass } from '../pass.ts';
-import type { StartStep } from '../plan.ts';
+import { Pass } from '../turn/pass.ts';
+import type { StartStep } from '../contract/plan.ts';
 import { runRules } from '../rules/run-rules.ts';
-import { storeValues } from '../slots.ts';
-import type { Turn } from '../turn.ts';
+import { storeValues } from '../run/slots.ts';
+import type { Turn } from '../turn/turn.ts';
 import type { Doubt } from '../../language/index.ts';
-import { templateScope } from '../view.ts';
+import { templateScope } from '../convengine/view.ts';
 import type { Ending } from './ending.ts';
 
 /** The new run gets the values named and nothing else: no part of the message, and no "yes". */

@@ -1,12 +1,11 @@
-import type { Action, Rule } from '../config.ts';
-import { changeIntent, changeState } from '../flow-runs.ts';
-import type { Json } from '../../data/json.ts';
-import { ENGINE_KEYS, SETTABLE_SIGNALS, type DialogueAct } from '../signals.ts';
-import type { StepOutcome } from '../step.ts';
-import { TurnError } from '../turn-error.ts';
-import type { Turn } from '../turn.ts';
+import type { Action, Rule } from '../contract/config.ts';
+import { changeIntent, changeState } from '../run/flow-runs.ts';
+import type { DialogueAct } from '../convengine/signals.ts';
+import type { StepOutcome } from '../turn/step.ts';
+import type { Turn } from '../turn/turn.ts';
 import type { Act } from '../../language/index.ts';
-import { contextOf, factsOf, sessionOf } from '../view.ts';
+import { contextOf, factsOf, sessionOf } from '../convengine/view.ts';
+import { setParam } from './set-param.ts';
 import { runTasks } from './tasks.ts';
 
 export async function applyAction(turn: Turn, rule: Rule): Promise<StepOutcome> {
@@ -51,14 +50,6 @@ export async function applyAction(turn: Turn, rule: Rule): Promise<StepOutcome> 
       turn.audit(action.kind, { ruleId, key: action.key, value });
     }
   }
-}
-
-/** A signal lasts for the turn, and anything else for the flow run. */
-export function setParam(turn: Turn, key: string, value: Json): void {
-  const copy = JSON.parse(JSON.stringify(value)) as Json;
-  if (SETTABLE_SIGNALS.has(key)) Object.assign(turn.pass.signals, { [key]: copy });
-  else if (ENGINE_KEYS.has(key)) throw new TurnError('INVALID_RULE_ACTION', `${key} belongs to the engine.`);
-  else turn.run.params[key] = copy;
 }
 
 const ACTS: Partial<Record<DialogueAct, Act>> = {

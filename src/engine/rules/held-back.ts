@@ -1,7 +1,7 @@
 /** Which rules may not fire while a call has failed, so that none carries the run past it into a success. */
-import { FAILURE_NAMES } from '../call-faults.ts';
-import type { Action, Rule } from '../config.ts';
-import type { Turn } from '../turn.ts';
+import { FAILURE_NAMES } from '../calls/call-faults.ts';
+import type { Action, Rule } from '../contract/config.ts';
+import type { Turn } from '../turn/turn.ts';
 
 export const MESSAGE_NAMES = ['userText', 'resolvedUserInput', 'dialogue_act', 'routing_decision'];
 

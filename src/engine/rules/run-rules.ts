@@ -1,10 +1,10 @@
-import type { Phase, Rule } from '../config.ts';
-import { pathMatches } from '../expressions/json-path.ts';
+import type { Phase, Rule } from '../contract/config.ts';
+import { pathMatches } from '../../expressions/json-path.ts';
 import type { JsonObject } from '../../data/json.ts';
-import type { StepOutcome } from '../step.ts';
-import { TurnError } from '../turn-error.ts';
-import type { Turn } from '../turn.ts';
-import { factsOf } from '../view.ts';
+import type { StepOutcome } from '../turn/step.ts';
+import { TurnError } from '../../data/turn-error.ts';
+import type { Turn } from '../turn/turn.ts';
+import { factsOf } from '../convengine/view.ts';
 import { applyAction } from './actions.ts';
 import { isHeldBack, makesCall } from './held-back.ts';
 

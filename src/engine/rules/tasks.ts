@@ -1,11 +1,12 @@
 /** The rule action `SET_TASK`. */
-import { answerFault, describeFault } from '../call-faults.ts';
-import { callOnce } from '../calls.ts';
-import type { Rule } from '../config.ts';
-import { resumeYes } from '../confirmation.ts';
-import { RESPOND_NOW, type StepOutcome } from '../step.ts';
-import { taskCall } from '../task-call.ts';
-import type { Turn } from '../turn.ts';
+import { answerFault } from '../calls/call-faults.ts';
+import { describeFault } from '../calls/call-result.ts';
+import { callOnce } from '../calls/calls.ts';
+import type { Rule } from '../contract/config.ts';
+import { resumeYes } from '../run/confirmation.ts';
+import { RESPOND_NOW, type StepOutcome } from '../turn/step.ts';
+import { taskCall } from '../calls/task-call.ts';
+import type { Turn } from '../turn/turn.ts';
 
 export async function runTasks(turn: Turn, { id: ruleId, action }: Rule): Promise<StepOutcome> {
   if (action.kind !== 'SET_TASK') return;

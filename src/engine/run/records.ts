@@ -2,7 +2,7 @@
  * A run keeps one record for each step that has produced something. A finished write seals the steps that led to it:
  * they are never taken again, and the slots that they read cannot change. Only this file drops what a record holds.
  */
-import type { Call, FlowRun, MadeCall, StepRecord } from '../state.ts';
+import type { Call, FlowRun, MadeCall, StepRecord } from '../contract/state.ts';
 
 export function findRecord({ steps }: FlowRun, address: string): StepRecord | undefined {
   return steps.find((record) => record.address === address);

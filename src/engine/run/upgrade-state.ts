@@ -7,7 +7,7 @@ import {
   type FlowRun,
   type MadeCall,
   type Wait,
-} from '../state.ts';
+} from '../contract/state.ts';
 import { recordCall, recordOf } from './records.ts';
 
 /** In format 1 a run had a list or a count for each kind of thing that a step produces. */

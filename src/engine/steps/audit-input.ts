@@ -1,5 +1,5 @@
-import type { Step } from '../step.ts';
-import { contextOf } from '../view.ts';
+import type { Step } from '../turn/step.ts';
+import { contextOf } from '../convengine/view.ts';
 
 export const cacheInspectAudit: Step = {
   name: 'CacheInspectAuditStep',

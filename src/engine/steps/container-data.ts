@@ -1,13 +1,13 @@
-import { describeFault } from '../call-faults.ts';
-import { callOnce } from '../calls.ts';
-import type { Container } from '../config.ts';
-import { member } from '../expressions/scope.ts';
+import { describeFault } from '../calls/call-result.ts';
+import { callOnce } from '../calls/calls.ts';
+import type { Container } from '../contract/config.ts';
+import { member } from '../../expressions/scope.ts';
 import { withSlots } from '../plans/bind-arguments.ts';
-import type { Call } from '../state.ts';
-import type { Step } from '../step.ts';
-import { taskCall } from '../task-call.ts';
-import { transform } from '../transformers.ts';
-import type { Turn } from '../turn.ts';
+import type { Call } from '../contract/state.ts';
+import type { Step } from '../turn/step.ts';
+import { taskCall } from '../calls/task-call.ts';
+import { transform } from '../turn/transformers.ts';
+import type { Turn } from '../turn/turn.ts';
 
 export const addContainerData: Step = { name: 'AddContainerDataStep', run: fetchContainers };
 

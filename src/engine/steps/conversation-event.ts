@@ -1,11 +1,12 @@
-import { describeCalls, isUnderway, switchTo } from '../flow-runs.ts';
-import { onGranted, onRefused, takeDecision } from '../people/approvals.ts';
+import { isUnderway, switchTo } from '../run/flow-runs.ts';
+import { describeCalls } from '../reply/what-stands.ts';
+import { onGranted, onRefused, takeDecision } from '../people/decisions.ts';
 import { isOpen, waitsOf } from '../plans/late-answer.ts';
-import type { FlowRun } from '../state.ts';
-import { goTo, RESPOND_NOW, stop, type Step, type StepOutcome } from '../step.ts';
-import { passTime } from '../timers.ts';
-import type { ConversationEvent } from '../turn-contract.ts';
-import type { Turn } from '../turn.ts';
+import type { FlowRun } from '../contract/state.ts';
+import { goTo, RESPOND_NOW, stop, type Step, type StepOutcome } from '../turn/step.ts';
+import { passTime } from '../turn/timers.ts';
+import type { ConversationEvent } from '../contract/turn-contract.ts';
+import type { Turn } from '../turn/turn.ts';
 import { retryStalled } from './correction.ts';
 import { operatorActs } from './hand-off.ts';
 

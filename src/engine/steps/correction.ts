@@ -1,9 +1,9 @@
-import { checkNow } from '../checks.ts';
+import { checkNow } from '../message/checks.ts';
 import { turnPage } from '../choices/listing.ts';
 import { onlyOperatorHelps } from '../people/approvals.ts';
 import { resend } from '../plans/collect-step.ts';
-import { acceptConfirmation } from '../confirmation.ts';
-import { isUnderway, switchTo } from '../flow-runs.ts';
+import { acceptConfirmation } from '../run/confirmation.ts';
+import { isUnderway, switchTo } from '../run/flow-runs.ts';
 import {
   askWhatToChange,
   cancelRun,
@@ -13,14 +13,14 @@ import {
   restartRun,
   skipSlots,
   takeLeave,
-} from '../repairs.ts';
+} from '../run/repairs.ts';
 import { retryTasks } from '../rules/tasks.ts';
-import type { RoutingDecision } from '../signals.ts';
-import { helpText } from '../respond/help.ts';
-import { slotSummary } from '../respond/showing.ts';
-import { storeValues } from '../slots.ts';
-import { RESPOND_NOW, type Step, type StepOutcome } from '../step.ts';
-import type { Turn } from '../turn.ts';
+import type { RoutingDecision } from '../convengine/signals.ts';
+import { helpText } from '../reply/help.ts';
+import { slotSummary } from '../reply/showing.ts';
+import { storeValues } from '../run/slots.ts';
+import { RESPOND_NOW, type Step, type StepOutcome } from '../turn/step.ts';
+import type { Turn } from '../turn/turn.ts';
 import { asksToRetry } from './dialogue-act.ts';
 
 /** Routes a message that belongs to the current run: a yes, a no, an edit, a retry, or a way out. */

@@ -1,14 +1,14 @@
-import { answerToCheck } from '../checks.ts';
-import { readingForAudit } from '../interpret/audit-reading.ts';
-import { asksForConfirmation, objectionToYes } from '../confirmation.ts';
-import { understandByCode } from '../interpret/by-code.ts';
-import { understandByModel, withoutYes } from '../interpret/by-model.ts';
-import { readByModel } from '../interpret/model-reading.ts';
-import type { Understanding } from '../pass.ts';
+import { answerToCheck } from '../message/checks.ts';
+import { readingForAudit } from '../message/audit-reading.ts';
+import { asksForConfirmation, objectionToYes } from '../run/confirmation.ts';
+import { understandByCode } from '../message/by-code.ts';
+import { understandByModel, withoutYes } from '../message/by-model.ts';
+import { readByModel } from '../message/model-reading.ts';
+import type { Understanding } from '../turn/pass.ts';
 import { runRules } from '../rules/run-rules.ts';
-import type { DialogueAct } from '../signals.ts';
-import { RESPOND_NOW, type Step } from '../step.ts';
-import type { Turn } from '../turn.ts';
+import type { DialogueAct } from '../convengine/signals.ts';
+import { RESPOND_NOW, type Step } from '../turn/step.ts';
+import type { Turn } from '../turn/turn.ts';
 
 const SETTLED = 0.95;
 const UNSETTLED = 0.7;

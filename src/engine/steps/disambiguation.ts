@@ -1,8 +1,8 @@
-import { narrowConfirmation } from '../confirmation.ts';
+import { narrowConfirmation } from '../run/confirmation.ts';
 import type { JsonObject } from '../../data/json.ts';
-import { askModel, scopeFor } from '../model-call.ts';
-import { stop, type Step } from '../step.ts';
-import type { Turn } from '../turn.ts';
+import { askModel, scopeFor } from '../calls/model-call.ts';
+import { stop, type Step } from '../turn/step.ts';
+import type { Turn } from '../turn/turn.ts';
 import { candidateActions } from './pending-action.ts';
 
 /** When a "yes" could mean several pending actions, asks which. The answer then confirms that one. */

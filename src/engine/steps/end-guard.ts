@@ -1,8 +1,8 @@
 import { noteWithdrawal } from '../people/approvals.ts';
-import { nameReply } from '../respond/naming.ts';
-import type { Step } from '../step.ts';
-import { scheduleReminder } from '../timers.ts';
-import { TurnError } from '../turn-error.ts';
+import { nameReply } from '../reply/naming.ts';
+import type { Step } from '../turn/step.ts';
+import { scheduleReminder } from '../turn/timers.ts';
+import { TurnError } from '../../data/turn-error.ts';
 
 /** Puts the reply together. It runs after a stop too, and no turn ends without a reply. */
 export const endGuard: Step = {

@@ -1,5 +1,5 @@
-import { guardedText, isSensitive } from '../guarded.ts';
-import type { Step } from '../step.ts';
+import { guardedText, isSensitive } from '../calls/guarded.ts';
+import type { Step } from '../turn/step.ts';
 
 /** Marks the run of a sensitive message. The approval itself is demanded at the effect boundary, of each write. */
 export const guardrail: Step = {

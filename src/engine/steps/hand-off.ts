@@ -1,15 +1,15 @@
 import { isObject } from '../../data/json.ts';
 import { idsIn } from '../choices/wishes.ts';
-import { dropGuesses } from '../checks.ts';
-import { doubtConfirmation } from '../confirmation.ts';
-import { isUnderway } from '../flow-runs.ts';
-import { cancelledRun } from '../interpret/cancelling.ts';
+import { dropGuesses } from '../message/checks.ts';
+import { doubtConfirmation } from '../run/confirmation.ts';
+import { isUnderway } from '../run/flow-runs.ts';
+import { cancelledRun } from '../message/cancelling.ts';
 import { awaitedApprovals } from '../people/approvals.ts';
-import { stop, type Step, type StepOutcome } from '../step.ts';
-import type { ConversationEvent } from '../turn-contract.ts';
-import type { Turn } from '../turn.ts';
+import { stop, type Step, type StepOutcome } from '../turn/step.ts';
+import type { ConversationEvent } from '../contract/turn-contract.ts';
+import type { Turn } from '../turn/turn.ts';
 import { requestForPerson } from '../../language/index.ts';
-import { readInRun } from '../interpret/situation.ts';
+import { readInRun } from '../message/situation.ts';
 import { actsIn, askAgain, handOn } from './idle-run.ts';
 
 /** While a person has the conversation, no message reaches a flow, a rule or the model. */

@@ -1,13 +1,13 @@
-import { dropGuesses } from '../checks.ts';
-import { doubtConfirmation, reopenConfirmation } from '../confirmation.ts';
-import { isUnderway, waitsForOthers } from '../flow-runs.ts';
-import { otherIntents } from '../interpret/by-code.ts';
-import { classify, foremost } from '../interpret/classify.ts';
+import { dropGuesses } from '../message/checks.ts';
+import { doubtConfirmation, reopenConfirmation } from '../run/confirmation.ts';
+import { isUnderway, waitsForOthers } from '../run/flow-runs.ts';
+import { otherIntents } from '../message/by-code.ts';
+import { classify, foremost } from '../message/classify.ts';
 import { dropResults, finishedWrites } from '../run/records.ts';
-import { withoutCodes } from '../secrets.ts';
-import type { FlowRun } from '../state.ts';
-import { goTo, RESPOND_NOW, stop, type Step, type StepOutcome } from '../step.ts';
-import type { Turn } from '../turn.ts';
+import { withoutCodes } from '../masking/secrets.ts';
+import type { FlowRun } from '../contract/state.ts';
+import { goTo, RESPOND_NOW, stop, type Step, type StepOutcome } from '../turn/step.ts';
+import type { Turn } from '../turn/turn.ts';
 import { readMessage, type Act } from '../../language/index.ts';
 
 /** A run that was left idle takes nothing from a message until the user has said that they want to go on. */

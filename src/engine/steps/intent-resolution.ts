@@ -1,14 +1,14 @@
 import { withoutNegatedRequests } from '../../language/index.ts';
-import { isSensitive } from '../guarded.ts';
-import { PHASES } from '../config.ts';
-import { acceptedConfirmation, doubtConfirmation } from '../confirmation.ts';
-import { beginRun, endRun, interruptRun, isUnderway, resumeRun } from '../flow-runs.ts';
-import { Pass, type Request } from '../pass.ts';
-import { helpAfter } from '../respond/help.ts';
+import { isSensitive } from '../calls/guarded.ts';
+import { PHASES } from '../contract/config.ts';
+import { acceptedConfirmation, doubtConfirmation } from '../run/confirmation.ts';
+import { beginRun, endRun, interruptRun, isUnderway, resumeRun } from '../run/flow-runs.ts';
+import { Pass, type Request } from '../turn/pass.ts';
+import { helpAfter } from '../reply/help.ts';
 import { runRules } from '../rules/run-rules.ts';
-import { UNKNOWN, type Scoped } from '../scope-index.ts';
-import { RESPOND_NOW, stop, type Step, type StepOutcome } from '../step.ts';
-import type { Turn } from '../turn.ts';
+import { UNKNOWN, type Scoped } from '../contract/scope-index.ts';
+import { RESPOND_NOW, stop, type Step, type StepOutcome } from '../turn/step.ts';
+import type { Turn } from '../turn/turn.ts';
 
 /** Keeps the current run, or enters the intent that the message asks for. A run under way waits on the stack. */
 export const intentResolution: Step = {

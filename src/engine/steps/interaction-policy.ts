@@ -1,8 +1,8 @@
-import { offeredActions } from '../confirmation.ts';
-import { UNKNOWN } from '../scope-index.ts';
-import type { PolicyDecision } from '../signals.ts';
-import type { Step } from '../step.ts';
-import type { Turn } from '../turn.ts';
+import { offeredActions } from '../run/confirmation.ts';
+import { UNKNOWN } from '../contract/scope-index.ts';
+import type { PolicyDecision } from '../convengine/signals.ts';
+import type { Step } from '../turn/step.ts';
+import type { Turn } from '../turn/turn.ts';
 
 type Subject = 'PENDING_ACTION' | 'PENDING_SLOT' | 'NONE';
 

@@ -1,13 +1,14 @@
-import { answerFault, describeFault } from '../call-faults.ts';
-import type { Planner, Tool } from '../config.ts';
-import { acceptedConfirmation, asksForConfirmation } from '../confirmation.ts';
+import { answerFault } from '../calls/call-faults.ts';
+import { describeFault } from '../calls/call-result.ts';
+import type { Planner, Tool } from '../contract/config.ts';
+import { acceptedConfirmation, asksForConfirmation } from '../run/confirmation.ts';
 import type { JsonObject } from '../../data/json.ts';
 import { runPlan } from '../plans/declared-plan.ts';
 import type { Ending } from '../plans/ending.ts';
 import { runPlanner } from '../plans/model-planner.ts';
 import { runRules } from '../rules/run-rules.ts';
-import { goTo, RESPOND_NOW, type Step, type StepOutcome } from '../step.ts';
-import type { Turn } from '../turn.ts';
+import { goTo, RESPOND_NOW, type Step, type StepOutcome } from '../turn/step.ts';
+import type { Turn } from '../turn/turn.ts';
 
 /** Runs the state's chain of tools: by its declared plan if it has one, and otherwise by the model planner. */
 export const mcpTool: Step = {

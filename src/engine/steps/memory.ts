@@ -1,12 +1,12 @@
-import { callOnce, policyOf } from '../calls.ts';
-import { isUnderway } from '../flow-runs.ts';
+import { callOnce, policyOf } from '../calls/calls.ts';
+import { isUnderway } from '../run/flow-runs.ts';
 import { addExchange, adoptDigest, digestRequest, transcriptOf } from '../memory/summary.ts';
-import { hasHistory } from '../model-call.ts';
-import { noteRetelling } from '../privacy/notes.ts';
-import { ANY } from '../scope-index.ts';
-import type { Step } from '../step.ts';
-import { taskCall } from '../task-call.ts';
-import type { Turn } from '../turn.ts';
+import { hasHistory } from '../calls/model-call.ts';
+import { noteRetelling } from '../masking/notes.ts';
+import { ANY } from '../contract/scope-index.ts';
+import type { Step } from '../turn/step.ts';
+import { taskCall } from '../calls/task-call.ts';
+import type { Turn } from '../turn/turn.ts';
 
 const TURNS_RECALLED = 3;
 const RECALLED_CHARACTERS = 2000;

@@ -1,11 +1,12 @@
-import { answerFault, describeFault } from '../call-faults.ts';
-import { callOnce } from '../calls.ts';
-import type { PendingAction } from '../config.ts';
-import { offeredActions, resumeYes } from '../confirmation.ts';
-import { printed } from '../expressions/scope.ts';
-import type { Step, StepOutcome } from '../step.ts';
-import { taskCall } from '../task-call.ts';
-import type { Turn } from '../turn.ts';
+import { answerFault } from '../calls/call-faults.ts';
+import { describeFault } from '../calls/call-result.ts';
+import { callOnce } from '../calls/calls.ts';
+import type { PendingAction } from '../contract/config.ts';
+import { offeredActions, resumeYes } from '../run/confirmation.ts';
+import { printed } from '../../expressions/scope.ts';
+import type { Step, StepOutcome } from '../turn/step.ts';
+import { taskCall } from '../calls/task-call.ts';
+import type { Turn } from '../turn/turn.ts';
 
 /** The offered actions that a "yes" could mean: the one picked by key, else those of the best priority. */
 export function candidateActions(turn: Turn): PendingAction[] {

@@ -1,6 +1,6 @@
-import { sanitized } from '../guarded.ts';
-import { doubtConfirmation } from '../confirmation.ts';
-import { stop, type Step } from '../step.ts';
+import { sanitized } from '../calls/guarded.ts';
+import { doubtConfirmation } from '../run/confirmation.ts';
+import { stop, type Step } from '../turn/step.ts';
 
 /** Ends the turn when the message matches a `ce_policy` row, before any model or rule sees it. */
 export const policyEnforcement: Step = {

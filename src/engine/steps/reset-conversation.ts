@@ -1,11 +1,12 @@
-import { printed } from '../expressions/scope.ts';
-import { describeCalls, endRun } from '../flow-runs.ts';
-import { helpAfter } from '../respond/help.ts';
+import { printed } from '../../expressions/scope.ts';
+import { endRun } from '../run/flow-runs.ts';
+import { describeCalls } from '../reply/what-stands.ts';
+import { helpAfter } from '../reply/help.ts';
 import { finishedWrites } from '../run/records.ts';
-import { newConversation } from '../state.ts';
-import type { Step } from '../step.ts';
-import type { Turn } from '../turn.ts';
-import { contextOf } from '../view.ts';
+import { newConversation } from '../contract/state.ts';
+import type { Step } from '../turn/step.ts';
+import type { Turn } from '../turn/turn.ts';
+import { contextOf } from '../convengine/view.ts';
 
 const RESET_KEYS = ['reset', 'restart', 'conversation_reset'];
 const RESET_COMMAND = /^\s*\/?(reset|restart)\s*$/i;

@@ -1,11 +1,11 @@
-import { doubtConfirmation } from '../confirmation.ts';
-import type { Payload } from '../extensions.ts';
-import { isUnderway, resumeRun } from '../flow-runs.ts';
-import { Pass } from '../pass.ts';
-import { answerRun } from '../respond/answer-run.ts';
-import { goTo, type Step } from '../step.ts';
-import { TurnError } from '../turn-error.ts';
-import type { Turn } from '../turn.ts';
+import { doubtConfirmation } from '../run/confirmation.ts';
+import type { Payload } from '../contract/extensions.ts';
+import { isUnderway, resumeRun } from '../run/flow-runs.ts';
+import { Pass } from '../turn/pass.ts';
+import { answerRun } from '../reply/answer-run.ts';
+import { goTo, type Step } from '../turn/step.ts';
+import { TurnError } from '../../data/turn-error.ts';
+import type { Turn } from '../turn/turn.ts';
 import { offerToResume } from './idle-run.ts';
 import { passFor } from './intent-resolution.ts';
 

@@ -1,5 +1,5 @@
 import { runRules } from '../rules/run-rules.ts';
-import { goTo, type Step } from '../step.ts';
+import { goTo, type Step } from '../turn/step.ts';
 
 /** Runs the last rule phase. If the run has come to a schema or a plan that is new in this turn, goes back for it. */
 export const rules: Step = {

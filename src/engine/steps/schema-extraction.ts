@@ -1,17 +1,17 @@
-import { keepGuesses } from '../checks.ts';
+import { keepGuesses } from '../message/checks.ts';
 import { keptText } from '../choices/wishes.ts';
-import { printed } from '../expressions/scope.ts';
-import { readByModel } from '../interpret/model-reading.ts';
-import { readingForAudit } from '../interpret/audit-reading.ts';
-import { withoutRefused } from '../interpret/by-model.ts';
-import { readOpening } from '../interpret/situation.ts';
+import { printed } from '../../expressions/scope.ts';
+import { readByModel } from '../message/model-reading.ts';
+import { readingForAudit } from '../message/audit-reading.ts';
+import { withoutRefused } from '../message/by-model.ts';
+import { readOpening } from '../message/situation.ts';
 import type { JsonObject } from '../../data/json.ts';
 import type { Reading } from '../../language/index.ts';
-import type { Understanding } from '../pass.ts';
+import type { Understanding } from '../turn/pass.ts';
 import { runRules } from '../rules/run-rules.ts';
-import { storeValues } from '../slots.ts';
-import type { Step } from '../step.ts';
-import type { Turn } from '../turn.ts';
+import { storeValues } from '../run/slots.ts';
+import type { Step } from '../turn/step.ts';
+import type { Turn } from '../turn/turn.ts';
 
 type Offer = Pick<Understanding, 'values' | 'doubts'>;
 

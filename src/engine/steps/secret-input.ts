@@ -1,9 +1,9 @@
-import { MASK } from '../mask.ts';
-import { Pass } from '../pass.ts';
+import { MASK } from '../../data/mask.ts';
+import { Pass } from '../turn/pass.ts';
 import { waitingFor } from '../people/attention.ts';
-import { asksForSecret, isSecret, withoutCodes } from '../secrets.ts';
-import type { Step } from '../step.ts';
-import type { Turn } from '../turn.ts';
+import { asksForSecret, isSecret, withoutCodes } from '../masking/secrets.ts';
+import type { Step } from '../turn/step.ts';
+import type { Turn } from '../turn/turn.ts';
 
 /** Masks a message that answers a request for a secret, before anything records it or shows it to a model. */
 export const secretInput: Step = {

@@ -1,4 +1,4 @@
-import type { Step } from '../step.ts';
+import type { Step } from '../turn/step.ts';
 
 /** Checks the turn's move against `allowed-transitions`. It only reports, and never changes the state. */
 export const stateGraph: Step = {

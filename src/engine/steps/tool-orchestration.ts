@@ -1,15 +1,16 @@
-import { answerFault, describeFault } from '../call-faults.ts';
-import { callOnce, type CallResult } from '../calls.ts';
-import { resumeYes } from '../confirmation.ts';
-import { printed } from '../expressions/scope.ts';
+import { answerFault } from '../calls/call-faults.ts';
+import { describeFault, type CallResult } from '../calls/call-result.ts';
+import { callOnce } from '../calls/calls.ts';
+import { resumeYes } from '../run/confirmation.ts';
+import { printed } from '../../expressions/scope.ts';
 import { canonicalJson, isObject, parseJson, type JsonObject } from '../../data/json.ts';
 import { withSlots } from '../plans/bind-arguments.ts';
-import { UNSETTLED } from '../progress.ts';
+import { UNSETTLED } from '../turn/progress.ts';
 import { runRules } from '../rules/run-rules.ts';
-import { covers } from '../scope-index.ts';
-import type { Call } from '../state.ts';
-import type { Step } from '../step.ts';
-import type { Turn } from '../turn.ts';
+import { covers } from '../contract/scope-index.ts';
+import type { Call } from '../contract/state.ts';
+import type { Step } from '../turn/step.ts';
+import type { Turn } from '../turn/turn.ts';
 
 /** Calls the one tool that a rule or hook has named in `tool_request`, with no model. */
 export const toolOrchestration: Step = {

@@ -1,7 +1,7 @@
 /** Judges a rule's JSONPath where only some of the facts are known. */
-import type { JsonPath } from '../../../engine/expressions/json-path.ts';
-import { OPERATORS } from '../../../engine/expressions/operators.ts';
-import { parseExpression, pathOf, type Node } from '../../../engine/expressions/parse.ts';
+import type { JsonPath } from '../../../expressions/json-path.ts';
+import { OPERATORS } from '../../../expressions/operators.ts';
+import { parseExpression, pathOf, type Node } from '../../../expressions/parse.ts';
 import type { Json } from '../../../data/json.ts';
 
 export type Truth = boolean | 'maybe';

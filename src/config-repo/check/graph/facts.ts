@@ -1,8 +1,12 @@
 /** What a rule sees in a situation: the counterpart of the engine's `factsOf`. */
-import type { Config } from '../../../engine/config.ts';
+import {
+  DIALOGUE_ACTS,
+  isTemplateName,
+  POLICY_DECISIONS,
+  TEMPLATE_ALIASES,
+  type Config,
+} from '../../../engine/index.ts';
 import type { Json } from '../../../data/json.ts';
-import { DIALOGUE_ACTS, POLICY_DECISIONS } from '../../../engine/signals.ts';
-import { isTemplateName, TEMPLATE_ALIASES } from '../../../engine/view.ts';
 import type { Possible } from './conditions.ts';
 import { actionsAt, interactionAt, lackingAt, schemaAt, type Situation } from './situation.ts';
 

@@ -1,6 +1,5 @@
 /** Whether a rule matches in a situation, and whether two rules can match together. */
-import { PHASES, type Config, type Rule } from '../../../engine/config.ts';
-import { ANY } from '../../../engine/scope-index.ts';
+import { ANY, PHASES, type Config, type Rule } from '../../../engine/index.ts';
 import { regexSource } from '../../compile/parts.ts';
 import { keysSetBy } from '../../compile/rules.ts';
 import { specimenOf, type Specimen } from '../../compile/specimen.ts';

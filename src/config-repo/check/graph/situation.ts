@@ -1,7 +1,14 @@
 /** What can be known of a conversation without running it. Each situation stands for many real ones. */
-import type { Config, Interaction, PendingAction, Rule, Schema } from '../../../engine/config.ts';
-import { ANY, type Scoped } from '../../../engine/scope-index.ts';
-import type { TableName } from '../../tables.ts';
+import {
+  ANY,
+  type Config,
+  type Interaction,
+  type PendingAction,
+  type Rule,
+  type Schema,
+  type Scoped,
+} from '../../../engine/index.ts';
+import type { TableName } from '../../rows/tables.ts';
 import type { Possible } from './conditions.ts';
 
 export interface RowRef {

@@ -1,6 +1,5 @@
 /** What a walk through every intent has found: the states, the moves between them, and what went wrong on the way. */
-import type { Phase, Rule } from '../../../engine/config.ts';
-import type { Scoped } from '../../../engine/scope-index.ts';
+import type { Phase, Rule, Scoped } from '../../../engine/index.ts';
 import type { RowRef, Situation, Trail } from './situation.ts';
 
 export interface StateNode extends Scoped {

@@ -1,6 +1,5 @@
 /** The calls that a walk comes to, and whether each write among them has its confirmation. */
-import type { CallPolicy, Config } from '../../../engine/config.ts';
-import type { Extensions } from '../../../engine/extensions.ts';
+import type { CallPolicy, Config, Extensions } from '../../../engine/index.ts';
 import type { RuleJudge } from './rule-judge.ts';
 import { describeTrail, guessesOf, type RowRef, type Situation } from './situation.ts';
 import type { StateGraph } from './state-graph.ts';

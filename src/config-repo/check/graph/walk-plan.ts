@@ -1,6 +1,5 @@
 /** Every way in which a declared plan can end a turn. */
-import type { Planner } from '../../../engine/config.ts';
-import type { CallStep, Plan, PlanStep, Ruling } from '../../../engine/plan.ts';
+import type { CallStep, Plan, Planner, PlanStep, Ruling } from '../../../engine/index.ts';
 import { identityOf, type Situation } from './situation.ts';
 import { callTool, failed, type Walk } from './walk-calls.ts';
 

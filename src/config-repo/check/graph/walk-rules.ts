@@ -1,9 +1,15 @@
 /** One phase of rules, as the engine's `runRules` would run it, with every outcome that is possible. */
-import { FAILURE_NAMES } from '../../../engine/call-faults.ts';
-import type { Phase, Rule } from '../../../engine/config.ts';
-import { makesCall, MESSAGE_NAMES, reads } from '../../../engine/rules/held-back.ts';
-import { ANY, UNKNOWN } from '../../../engine/scope-index.ts';
-import { requestedTool } from '../../compile-config.ts';
+import {
+  ANY,
+  FAILURE_NAMES,
+  makesCall,
+  MESSAGE_NAMES,
+  reads,
+  UNKNOWN,
+  type Phase,
+  type Rule,
+} from '../../../engine/index.ts';
+import { requestedTool } from '../../compile/compile-config.ts';
 import { keysSetBy } from '../../compile/rules.ts';
 import type { Possible, Truth } from './conditions.ts';
 import {

@@ -1,7 +1,14 @@
 /** Builds the state graph by taking every kind of turn from every place where a conversation can rest. */
-import { PHASES, type Config, type Phase } from '../../../engine/config.ts';
-import { ANY, covers, UNKNOWN, type Scoped } from '../../../engine/scope-index.ts';
-import { SETTABLE_SIGNALS } from '../../../engine/signals.ts';
+import {
+  ANY,
+  covers,
+  PHASES,
+  SETTABLE_SIGNALS,
+  UNKNOWN,
+  type Config,
+  type Phase,
+  type Scoped,
+} from '../../../engine/index.ts';
 import { everyStep } from '../../compile/plans.ts';
 import { RuleJudge } from './rule-judge.ts';
 import {

@@ -1,4 +1,4 @@
-import { tokensOf, type Token } from '../../../engine/templates/tokens.ts';
+import { tokensOf, type Token } from '../../../expressions/templates/tokens.ts';
 import type { Slip } from './slip.ts';
 
 /** A name or a path in one pair of braces, perhaps with a filter or a default. */

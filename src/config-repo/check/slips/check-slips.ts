@@ -1,10 +1,9 @@
 /** Looks for slips in each column that holds a pattern, a schema or a text for users. */
 import type { Json } from '../../../data/json.ts';
-import type { Config } from '../../../engine/config.ts';
-import { itemsOf } from '../../../engine/settings/kinds.ts';
+import { itemsOf, type Config } from '../../../engine/index.ts';
 import type { Compiler } from '../../compile/compiler.ts';
 import { partKey, type Origins } from '../../findings.ts';
-import { keyOf, type RowOf, type TableName } from '../../tables.ts';
+import { keyOf, type RowOf, type TableName } from '../../rows/tables.ts';
 import { textsIn } from '../../texts-in.ts';
 import { Names } from '../names.ts';
 import { singleBraces } from './braces.ts';

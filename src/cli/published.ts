@@ -1,8 +1,0 @@
-import type { Published } from '../config-repo/publish.ts';
-
-export function describePublished({ version, changed, keptEdits }: Published): string {
-  const kept = keptEdits
-    ? ` Unpublished edits in the tables were replaced, and kept as version ${keptEdits}.`
-    : '';
-  return (changed ? `Published version ${version}.` : `Version ${version} is active and up to date.`) + kept;
-}

@@ -1,0 +1,25 @@
+import type { Config, Schema } from '../contract/config.ts';
+import type { TurnInput } from '../contract/turn-contract.ts';
+import type { Slot } from '../../language/index.ts';
+
+const found = new WeakMap<Config, Schema[]>();
+
+/** A secret is never stored, so it must not be remembered in order to be masked. */
+export function isSensitive({ schema }: Slot): boolean {
+  return schema['x-sensitive'] === true && schema['x-secret'] !== true;
+}
+
+/** The schemas that have a sensitive slot. */
+export function sensitiveSchemas(config: Config): Schema[] {
+  let schemas = found.get(config);
+  if (!schemas) {
+    schemas = config.schemas.rows.filter(({ form }) => form.slots.some(isSensitive));
+    found.set(config, schemas);
+  }
+  return schemas;
+}
+
+/** The same in every re-run of a turn. A conversation stays private after the mark is taken off a slot. */
+export function isPrivate({ config, state }: Pick<TurnInput, 'config' | 'state'>): boolean {
+  return state?.concealed !== undefined || sensitiveSchemas(config).length > 0;
+}
