@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { admit } from '../../src/client/admit.ts';
@@ -27,7 +28,8 @@ it('migrates once when asked twice at once', async () => {
   const empty = await (created ? openDatabase(created.url) : openEmbeddedDatabase());
   await expect(requireMigrated(empty)).rejects.toThrow('turnkeep migrate');
 
-  expect((await Promise.all([migrate(empty), migrate(empty)])).sort()).toEqual([0, 1]);
+  const migrations = readdirSync('drizzle').filter((file) => file.endsWith('.sql'));
+  expect((await Promise.all([migrate(empty), migrate(empty)])).sort()).toEqual([0, migrations.length]);
   await empty.query(`insert into turnkeep_migration values ('from the future')`);
   await expect(requireMigrated(empty)).rejects.toThrow('newer than this release');
   await empty.close();
