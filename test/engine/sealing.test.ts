@@ -52,6 +52,37 @@ describe('a finished write', () => {
     expect(called()).toEqual(['job.funds', 'job.pay', 'job.pay']);
   });
 
+  it('seals reads made side by side, and a skipped call, while its own answer is awaited', async () => {
+    const low = (call) => read(call, { reject: [{ if: `${call}.low`, say: 'Nothing was paid.' }] });
+    const later = { args: { url: 'callback_url' }, await: { seconds: 60, waiting: 'Wait.', late: 'Late.' } };
+    const { say, sayAll, called, conversation } = await chatOf(
+      [
+        ask('floor'),
+        { confirm: 'Pay?' },
+        { parallel: [low('funds'), low('limit')] },
+        write('topUp', { if: 'funds.low' }),
+        write('pay', later),
+        ask('rating'),
+        { say: 'Thanks.' },
+      ],
+      { funds: inTurn({ low: false }, { low: true }), limit: inTurn({ low: false }, { low: true }) },
+    );
+    expect((await sayAll('begin', '1', 'yes', 'change floor to 2')).text).toContain('Wait.');
+    expect((await conversation.callback('pay', {})).payload.value).toBe('rating?');
+    expect((await say('5')).text).toBe('Thanks.');
+    expect(called()).toEqual(['job.funds', 'job.limit', 'job.pay']);
+  });
+
+  it('lets a choice that it did not use be made again, from the list that was read', async () => {
+    const choice = { collect: 'gift', ask: 'Gift?', choices: { from: 'gifts' } };
+    const { sayAll, called } = await chatOf(
+      [read('gifts'), choice, { confirm: 'Pay?' }, write('pay'), ask('rating'), { say: '{{gift.label}}' }],
+      { gifts: inTurn(['Mug', 'Scarf'], []) },
+    );
+    expect((await sayAll('begin', 'mug', 'yes', 'change the gift to scarf', '5')).text).toBe('Scarf');
+    expect(called()).toEqual(['job.gifts', 'job.pay']);
+  });
+
   it('does not seal if it was turned down', async () => {
     const reject = [{ if: 'book.full', say: 'Full.', clear: ['seats'] }];
     const { sayAll, calls } = await chatOf(
