@@ -11,6 +11,13 @@ export function mapping<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<
   }) as z.ZodObject<Shape, z.core.$strict>;
 }
 
+/** One of these words, in any letter case and with any spaces around it. */
+export function lower<const Words extends [string, ...string[]]>(
+  options: Words,
+): z.ZodType<Words[number], string> {
+  return z.string().trim().toLowerCase().pipe(z.enum(options));
+}
+
 /** One value, or a list of them. */
 export function oneOrMany<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
   return z.preprocess(

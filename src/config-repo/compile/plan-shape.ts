@@ -1,6 +1,6 @@
 /** A declared plan as it is written. */
 import { z } from 'zod';
-import { mapping, oneOrMany } from '../shape.ts';
+import { lower, mapping, oneOrMany } from '../shape.ts';
 
 export const expression = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 export const name = z
@@ -19,11 +19,7 @@ export const text = z.union(
   'it must be a text, or a text for each locale. Quote one that starts with {',
 );
 export type Text = z.output<typeof text>;
-export const endOutcome = z
-  .string()
-  .trim()
-  .toLowerCase()
-  .pipe(z.enum(['success', 'failure']));
+export const endOutcome = lower(['success', 'failure']);
 const steps = z.array(z.unknown());
 const condition = { if: expression.optional() };
 

@@ -11,12 +11,10 @@ import {
   stopCondition,
   text,
 } from '../compile/plan-shape.ts';
-import { mapping, oneOrMany } from '../shape.ts';
+import { lower, mapping, oneOrMany } from '../shape.ts';
 
 const steps = z.array(z.unknown());
 const condition = { if: expression.optional() };
-const lower = <const T extends [string, ...string[]]>(options: T) =>
-  z.string().trim().toLowerCase().pipe(z.enum(options));
 const words = oneOrMany(z.coerce.string());
 
 const slot = {

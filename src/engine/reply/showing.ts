@@ -2,6 +2,7 @@
 import { isObject, type Json } from '../../data/json.ts';
 import { showValue, type Need } from '../../language/index.ts';
 import { offersOfSlot } from '../choices/offers.ts';
+import { idsIn } from '../choices/wishes.ts';
 import { printed } from '../../expressions/scope.ts';
 import type { Turn } from '../turn/turn.ts';
 
@@ -12,7 +13,7 @@ export function titlesOf(turn: Turn, slots: string[]): string[] {
 /** A choice is shown by its label, whether it is held or only named by its id. */
 export function shownValue(turn: Turn, name: string, value: Json, withUnit = false): string {
   if (isObject(value) && turn.plan?.choosing.has(name)) {
-    const [id] = Array.isArray(value.ids) ? value.ids : [];
+    const [id] = idsIn(value);
     return printed(value.label ?? offersOfSlot(turn, name).find((offer) => offer.id === id)?.label);
   }
   if (typeof value === 'boolean') return turn.say(value ? 'yes' : 'no');

@@ -26,7 +26,8 @@ export async function storeValues(turn: Turn, given: JsonObject, doubted: Doubt[
   const offered = Object.keys(takeSecrets(turn, values)).filter(
     (name) => !sameJson(run.slots[name], values[name]) && !repeatsChoice(turn, name, values[name]!),
   );
-  const frozen = offered.filter((name) => frozenSlots(run).includes(name));
+  const fixed = frozenSlots(run);
+  const frozen = offered.filter((name) => fixed.includes(name));
   if (frozen.length > 0 && run.stalled?.outcome === 'unknown') turn.notice('changeWhileUnknown');
   else if (frozen.length > 0)
     turn.notice('frozen', { slots: titlesOf(turn, frozen), done: describeCalls(turn, finishedWrites(run)) });
@@ -74,7 +75,8 @@ export async function storeValues(turn: Turn, given: JsonObject, doubted: Doubt[
 export function clearSlots(turn: Turn, names: string[]): void {
   const { run, secrets } = turn;
   if (names.length === 0) return;
-  const open = names.filter((name) => !frozenSlots(run).includes(name));
+  const frozen = frozenSlots(run);
+  const open = names.filter((name) => !frozen.includes(name));
   for (const name of open) for (const held of [run.slots, secrets]) delete held[name];
   dropResults(run, ({ write, as }) => !write && names.includes(as!));
   forgetDependents(
