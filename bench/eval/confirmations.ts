@@ -78,7 +78,7 @@ async function judge(examples: Example[]): Promise<Judged[]> {
     });
     await conversation.send('BOOK', { inputParams: { ...inferred.values, shownPrompt: example.prompt } });
     // A few dialogues show a stay that ends before it starts, which the engine would never ask about.
-    if (conversation.state?.run.awaiting !== 'confirmation') continue;
+    if (conversation.state?.run.waiting.kind !== 'confirmation') continue;
     let { context, expects } = await conversation.send(example.reply);
     if (expects?.kind === 'check') ({ context, expects } = await conversation.send('yes'));
     const { slots: after } = conversation.state.run;

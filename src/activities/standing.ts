@@ -15,13 +15,16 @@ const REPLY_CHARACTERS = 4000;
 /** Temporal's SQL stores refuse a keyword of over 255 characters. */
 const CODE_CHARACTERS = 200;
 
-const AWAITED: Record<FlowRun['awaiting'], string> = {
+const AWAITED: Record<FlowRun['waiting']['kind'], string> = {
   nothing: 'a message',
   slots: 'an answer from the user',
   confirmation: "the user's confirmation",
   change: 'the user to say what to change',
   retry: 'the user to try again',
-  result: "a tool's callback",
+  check: 'the user to say whether a guess is right',
+  approval: "an operator's approval",
+  unknownWrite: 'a write of unknown outcome to be settled',
+  callback: "a tool's callback",
 };
 
 export function storedStanding(loaded: Loaded | undefined): Standing {
@@ -45,17 +48,17 @@ function standingOf(
 ): Standing {
   const needs: string[] = state
     ? attentionOf(state).map(({ kind }) =>
-        kind === 'approval' ? "an operator's approval" : 'an operator, who has the conversation',
+        kind === 'approval' ? AWAITED.approval : 'an operator, who has the conversation',
       )
     : [];
-  if (unsettled) needs.push('a write of unknown outcome to be settled');
+  if (unsettled) needs.push(AWAITED.unknownWrite);
   const run = state?.run;
   return {
     intent: run?.intent.slice(0, CODE_CHARACTERS) ?? 'UNKNOWN',
     state: run?.state.slice(0, CODE_CHARACTERS) ?? 'UNKNOWN',
     turn,
     version: run?.version || null,
-    awaiting: [...new Set(needs)].join(', and ') || AWAITED[run?.awaiting ?? 'nothing'],
+    awaiting: [...new Set(needs)].join(', and ') || AWAITED[run?.waiting.kind ?? 'nothing'],
     needsAttention: needs.length > 0,
     lastReply: reply && reply.payload.value.slice(0, REPLY_CHARACTERS),
   };

@@ -8,7 +8,7 @@ export async function loadChecked(paths: string[], { rowsOnly = false } = {}): P
   const loaded = await loadPacks(paths);
   const { packs } = loaded;
   const code = rowsOnly ? undefined : { ...(await codeOf(packs)), packs };
-  const findings = checkLoaded(loaded, code);
+  const findings = await checkLoaded(loaded, code);
   throwIfErrors(findings);
   for (const warning of findings) console.error(formatFinding(warning));
   return loaded;

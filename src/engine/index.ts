@@ -1,8 +1,8 @@
 /** The engine's only door. Code outside this folder imports nothing else from it. */
-export { FAILURE_NAMES } from './calls/call-faults.ts';
 export { defaultBounds } from './calls/calls.ts';
 export { callbackSignature } from './contract/callback-address.ts';
 export {
+  interactionAt,
   PHASES,
   type Action,
   type CallPolicy,
@@ -22,6 +22,7 @@ export {
   type Validator,
   type Verbose,
 } from './contract/config.ts';
+export { NO_EXTENSIONS } from './contract/extensions.ts';
 export type {
   Authorizer,
   CustomStep,
@@ -44,7 +45,7 @@ export type {
 export { ANY, covers, ScopeIndex, UNKNOWN, type Scoped } from './contract/scope-index.ts';
 export { flag, itemsOf } from './contract/settings/kinds.ts';
 export { DEFAULT_SETTINGS, SETTINGS, type SettingName, type Settings } from './contract/settings/settings.ts';
-export { confirmationAddress, type ConversationState, type FlowRun } from './contract/state.ts';
+export { confirmationAddress, type Call, type ConversationState, type FlowRun } from './contract/state.ts';
 export type {
   Archive,
   AuditEvent,
@@ -55,6 +56,7 @@ export type {
   PastTurn,
   Reply,
   StepTiming,
+  Suppositions,
   TurnInput,
   TurnLog,
   TurnResult,
@@ -64,13 +66,17 @@ export { DIALOGUE_ACTS, ENGINE_KEYS, POLICY_DECISIONS, SETTABLE_SIGNALS } from '
 export { isTemplateName, TEMPLATE_ALIASES } from './convengine/view.ts';
 export { concealedIn, lostTurn, runDurably, type DurableRun, type Journal } from './drivers/durable.ts';
 export { InMemoryConversation } from './drivers/in-memory.ts';
+export { supposeTurn } from './drivers/supposed.ts';
 export type { Concealer } from './masking/conceal.ts';
 export { Masker } from './masking/masker.ts';
 export { isPrivate } from './masking/sensitive-slots.ts';
 export { attentionOf, type Attention } from './people/attention.ts';
-export { makesCall, MESSAGE_NAMES, reads } from './rules/held-back.ts';
+export { makesCall } from './rules/held-back.ts';
+export { asksForConfirmation, offeredActions } from './run/confirmation.ts';
 export { upgradeState } from './run/upgrade-state.ts';
 export { isAudited } from './turn/audit-filter.ts';
 export { failedTurn } from './turn/failed-turn.ts';
+export { understood, type Understanding } from './turn/pass.ts';
 export { pipelineOf } from './turn/pipeline.ts';
 export { runTurn } from './turn/run-turn.ts';
+export type { Turn } from './turn/turn.ts';

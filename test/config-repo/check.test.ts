@@ -261,7 +261,7 @@ describe('the checker', () => {
   it('only warns of what a hook could mend, or code that it cannot see', async () => {
     const change = (p) => p.ce_response.pop();
     const { rows } = await loadPacks([packWith(change)]);
-    for (const findings of [checkRows(rows), await checked(change, { hooks: [{ name: 'any' }] })])
+    for (const findings of [await checkRows(rows), await checked(change, { hooks: [{ name: 'any' }] })])
       expect(findings).toMatchObject([{ severity: 'warning', code: 'MISSING_RESPONSE' }]);
   });
 
@@ -285,7 +285,7 @@ describe('the graph', () => {
       packWith((p) => p.ce_rule.push(move('BOOKED', '<b>"x"|y', 'GATHER'))),
       'seeds/faq',
     );
-    const text = mermaidOf(config, 'BOOK');
+    const text = await mermaidOf(config, 'BOOK');
     expect(text).toMatch(/(s\d)\["IDLE"\][^]*(s\d)\["GATHER"\][^]*\1 -->\|"rule 1"\| \2/);
     expect(text).toContain('{{"CHECKING"}}');
     expect(text).toContain('["WORKING<br>room.book"]');
@@ -294,7 +294,9 @@ describe('the graph', () => {
   });
 
   it("follows a flow's plan", async () => {
-    expect(mermaidOf(await configOf('seeds/block-card'))).toMatch(/"yes, block"[^]*"no"[^]*"yes, replace"/);
+    expect(await mermaidOf(await configOf('seeds/block-card'))).toMatch(
+      /"yes, block"[^]*"no"[^]*"yes, replace"/,
+    );
   });
 });
 

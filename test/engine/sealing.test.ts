@@ -23,7 +23,7 @@ async function chatOf(steps, given = {}) {
 
 async function findingsOf(...steps) {
   const { rows } = await loadPacks([writePack({ 'pack.yaml': packOf(...steps) })]);
-  return checkRows(rows).map(({ severity, message }) => `${severity}: ${message}`);
+  return (await checkRows(rows)).map(({ severity, message }) => `${severity}: ${message}`);
 }
 
 describe('a finished write', () => {

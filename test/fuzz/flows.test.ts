@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { stringify } from 'yaml';
+import { explore } from '../../src/config-repo/check/graph/explore.ts';
 import { configOf, converse, failing, writePack } from '../support/in-memory.ts';
 import { diceOf } from './dice.ts';
 import { randomFlow } from './random-flow.ts';
@@ -17,7 +18,7 @@ const TURNS_TO_END = 60;
 const folder = writePack({});
 
 /** One run: erratic at first, and then either helped to its end or cancelled. */
-async function hold(config, { armsOf, slots }, { below, chance, oneOf }, transcript: string[]) {
+async function hold(config, graph, { armsOf, slots }, { below, chance, oneOf }, transcript: string[]) {
   const referee = new Referee(armsOf);
   const erraticTurns = below(25);
   const leaves = chance(0.3);
@@ -53,10 +54,10 @@ async function hold(config, { armsOf, slots }, { below, chance, oneOf }, transcr
 
   const say = (text: string, last) => {
     transcript.push(`> ${text}`);
-    const { slots: held, question } = conversation.state.run;
-    if (text === 'yes' && last.expects?.kind === 'confirmation') referee.agrees(question, held);
+    const { slots: held, waiting } = conversation.state.run;
+    if (text === 'yes' && last.expects?.kind === 'confirmation') referee.agrees(waiting.question, held);
     const declines =
-      last.expects?.kind === 'confirmation' && conversation.state.run.question.includes('CONFIRM@');
+      last.expects?.kind === 'confirmation' && conversation.state.run.waiting.question.includes('CONFIRM@');
     if (text === 'cancel' || (text === 'no' && !declines)) referee.allowsUndo();
     return conversation.send(text);
   };
@@ -90,6 +91,7 @@ async function hold(config, { armsOf, slots }, { below, chance, oneOf }, transcr
     transcript.push(`< ${text}`);
     if (broken) throw broken;
     assert(reply.success, `the turn failed: ${reply.message}`);
+    assert(reply.intent === 'UNKNOWN' || graph.find(reply), `the checker did not come to ${reply.state}`);
     referee.hears(text);
     if (!reply.expects && !reply.waitingFor) {
       if (reply.log.events.some(({ stage }) => stage === 'FLOW_CANCELLED') && !unknown)
@@ -120,8 +122,10 @@ it(`keeps the invariants of a run in ${FLOWS} generated flows`, { timeout: 3_600
     try {
       writeFileSync(join(folder, 'flow.yaml'), yaml);
       const config = await configOf(folder);
+      const { graph } = await explore(config);
+      assert.deepEqual([...graph.mishaps.values()], []);
       for (let count = 0; count < CONVERSATIONS_PER_FLOW; count++)
-        await hold(config, flow, dice, (transcript = []));
+        await hold(config, graph, flow, dice, (transcript = []));
     } catch (error) {
       failures.push([`Seed ${seed}: ${error.message}`, yaml, ...transcript].join('\n'));
     }

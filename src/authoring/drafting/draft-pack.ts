@@ -78,7 +78,7 @@ async function review(pack: string, { includeMcp }: DraftRequest): Promise<Revie
     await writeFile(join(folder, 'pack.yaml'), pack);
     const loaded = await loadPacks([folder]);
     const { rows, packs } = loaded;
-    const warnings = shown(checkLoaded(loaded, { ...joinCode([]), packs }));
+    const warnings = shown(await checkLoaded(loaded, { ...joinCode([]), packs }));
     if (!includeMcp && rows.ce_mcp_tool.length > 0)
       warnings.push('No tool was wanted. Leave out every call.');
     if (rows.ce_verbose.some((row) => row.rule_id !== null))

@@ -9,5 +9,5 @@ export async function graph(paths: string[], options: { intent?: string }): Prom
   const intent = options.intent?.trim().toUpperCase();
   if (intent !== undefined && !config.intents.has(intent))
     throw new Error(`The packs have no intent ${intent}.${suggest(intent, [...config.intents.keys()])}`);
-  console.log(mermaidOf(config, intent));
+  console.log(await mermaidOf(config, intent));
 }

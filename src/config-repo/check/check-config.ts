@@ -6,8 +6,8 @@ import type { ConfigRows } from '../rows/tables.ts';
 import { checkClassifiers } from './classifiers.ts';
 import { checkContracts } from './contracts.ts';
 import { checkEndings } from './endings.ts';
+import { explore } from './graph/explore.ts';
 import type { StateGraph } from './graph/state-graph.ts';
-import { walkConfig } from './graph/walk-turns.ts';
 import { checkProvisions } from './provisions.ts';
 import { checkReachability } from './reachability.ts';
 import { checkResponses } from './responses.ts';
@@ -32,11 +32,14 @@ export interface Reviewed {
   findings: Finding[];
 }
 
-export function checkRows(rows: ConfigRows, options?: CheckOptions): Finding[] {
-  return reviewRows(rows, options).findings;
+export async function checkRows(rows: ConfigRows, options?: CheckOptions): Promise<Finding[]> {
+  return (await reviewRows(rows, options)).findings;
 }
 
-export function reviewRows(rows: ConfigRows, { origins = {}, code }: CheckOptions = {}): Reviewed {
+export async function reviewRows(
+  rows: ConfigRows,
+  { origins = {}, code }: CheckOptions = {},
+): Promise<Reviewed> {
   const compiler = new Compiler(rows, origins);
   const review = new Review(compiler, compileWith(compiler, 0), code);
   const isWhole = compiler.findings.every(({ severity }) => severity !== 'error');
@@ -45,7 +48,7 @@ export function reviewRows(rows: ConfigRows, { origins = {}, code }: CheckOption
   checkEndings(review);
   checkSlips(compiler, review.config, origins);
   // A row that did not compile leaves a gap, which the other checks would report a second time.
-  const walk = isWhole ? walkConfig(review.config, code?.extensions.tasks) : undefined;
+  const walk = isWhole ? await explore(review.config, code?.extensions.tasks) : undefined;
   if (walk) {
     for (const { code: kind, row, message, certain } of walk.graph.mishaps.values())
       review.report(kind, row, message, certain);

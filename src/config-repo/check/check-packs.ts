@@ -6,8 +6,11 @@ import type { Pack } from '../packs/pack.ts';
 import { checkRows, type WhatPacksProvide } from './check-config.ts';
 
 /** What is wrong with packs that could be read, in their files or their rows. Errors come first. */
-export function checkLoaded({ rows, origins, slips }: LoadedPacks, code?: WhatPacksProvide): Finding[] {
-  return [...slips, ...checkRows(rows, { origins, code })].sort((a, b) =>
+export async function checkLoaded(
+  { rows, origins, slips }: LoadedPacks,
+  code?: WhatPacksProvide,
+): Promise<Finding[]> {
+  return [...slips, ...(await checkRows(rows, { origins, code }))].sort((a, b) =>
     a.severity.localeCompare(b.severity),
   );
 }
@@ -36,7 +39,7 @@ export async function checkPacks(
       row: null,
       message: messageOf(error),
     };
-    return [unread, ...checkLoaded(loaded)];
+    return [unread, ...(await checkLoaded(loaded))];
   }
-  return checkLoaded(loaded, code);
+  return await checkLoaded(loaded, code);
 }

@@ -1,11 +1,10 @@
 /** A state must be able to do what it promises the user, and must lead somewhere unless it is an ending. */
-import { ANY, UNKNOWN, type Config, type Response } from '../../engine/index.ts';
+import { ANY, interactionAt, UNKNOWN, type Response } from '../../engine/index.ts';
 import { isObject, parseJson } from '../../data/json.ts';
 import { names } from '../../expressions/templates/template.ts';
-import { guessesOf, interactionAt, lackingAt, type Situation } from './graph/situation.ts';
 import type { StateNode } from './graph/state-graph.ts';
-import type { Walk } from './graph/walk-calls.ts';
 import type { Review } from './review.ts';
+import type { Explored } from './graph/trial.ts';
 
 const WAITING_MODES = ['COLLECT', 'CONFIRM', 'PROCESSING', 'REVIEW', 'DISAMBIGUATE', 'PENDING_ACTION'];
 /** Packs often leave their endings without the mode FINAL, and then only the name tells. */
@@ -13,7 +12,7 @@ const ENDING_NAME =
   /(ED|DONE|SENT|KEPT|PAID|END|FINAL|COMPLETE|SUCCESS|ERROR|FAIL|FAILURE|CANCEL|BYE|HANDOFF|RESULT)(_|$)/;
 const WAITING_NAME = /^(A?WAIT|PENDING|COLLECT|CONFIRM(ATION)?(_|$)|ASK|NEED)/;
 
-export function checkContracts(review: Review, walk: Walk): void {
+export function checkContracts(review: Review, walk: Explored): void {
   const contracts = new Map(
     review.rows.ce_prompt_template.map((row) => [row.template_id, row.interaction_contract]),
   );
@@ -64,7 +63,7 @@ function checkContract(review: Review, node: StateNode, id: number, isWritten: b
       `${where} is to COLLECT, but no schema is in force there. Add a ce_output_schema row.`,
     );
   }
-  const asks = allows.includes('affirm') && node.rests.some((at) => lackingAt(config, at).length === 0);
+  const asks = allows.includes('affirm') && node.rests.some((at) => !at.lacks);
   if (!asks || node.takesYes) return false;
   const cause = mode === 'FINAL' ? 'it is FINAL' : 'a "yes" there sets off no rule, pending action or tool';
   review.reportUnlessCode(
@@ -87,19 +86,7 @@ function hasBranches({ exact }: Response): boolean {
   return /#if|\?.*:/.test(exact?.source ?? '');
 }
 
-/** The user has just given the last value, and nothing has come of it. */
-function isStuck(config: Config, at: Situation): boolean {
-  const idle = !at.chain && !at.direct && guessesOf(at).every(({ rule }) => rule.condition.on === 'text');
-  return (
-    idle &&
-    at.message === 'free' &&
-    at.startState === at.state &&
-    at.filled.length > 0 &&
-    lackingAt(config, at).length === 0
-  );
-}
-
-function checkDeadEnd(review: Review, { graph }: Walk, node: StateNode): void {
+function checkDeadEnd(review: Review, { graph }: Explored, node: StateNode): void {
   const { config } = review;
   const { mode } = interactionAt(config, node);
   const goesOn = [...node.moves.values()].length > 0 || node.calls.size > 0;
@@ -107,7 +94,7 @@ function checkDeadEnd(review: Review, { graph }: Walk, node: StateNode): void {
   if (
     goesOn &&
     (mode === 'COLLECT' || onlyNamesGaps(response)) &&
-    node.rests.some((at) => isStuck(config, at))
+    node.rests.some(({ isStuck }) => isStuck)
   ) {
     const message = `It leads ${node.intent} to ${node.state}, which is a dead end once every slot is filled: no rule moves on then. Add one on schemaComplete == true.`;
     return review.warn('DEAD_END', node.trail.by, message);
@@ -117,7 +104,7 @@ function checkDeadEnd(review: Review, { graph }: Walk, node: StateNode): void {
   const marksEndings = siblings.some((other) => interactionAt(config, other).mode === 'FINAL');
   const collects =
     (node.isEntry || config.schemas.at(node.intent, node.state).length > 0) &&
-    node.rests.some((at) => lackingAt(config, at).length > 0);
+    node.rests.some((at) => at.lacks);
   const onlyAsks = collects && response?.type === 'EXACT' && !hasBranches(response);
   const looksUnfinished =
     WAITING_NAME.test(node.state) || (marksEndings && !node.isEntry && !ENDING_NAME.test(node.state));

@@ -1,12 +1,11 @@
 /** One intent's states and moves, with the row behind each move and the checker's findings in their places. */
-import type { Config, Scoped } from '../../engine/index.ts';
+import { ANY, interactionAt, type Config } from '../../engine/index.ts';
 import type { FlowGraph } from '../../gateway/console/console-shapes.ts';
 import { statedColumns } from '../rows/export-rows.ts';
 import type { Finding } from '../findings.ts';
 import { keyOf, type ConfigRows, type LooseRow, type TableName } from '../rows/tables.ts';
 import type { Reviewed } from './check-config.ts';
-import { interactionAt } from './graph/situation.ts';
-import type { StateNode } from './graph/state-graph.ts';
+import { scopeName, type StateNode } from './graph/state-graph.ts';
 
 type Drawn = Omit<FlowGraph, 'version'>;
 
@@ -14,7 +13,7 @@ export function flowGraphOf(rows: ConfigRows, { config, graph, findings }: Revie
   const own = [...(graph?.intents.get(intent)?.values() ?? [])];
   const reached = new Set([...own, ...own.flatMap(({ moves }) => [...moves.values()].map(({ to }) => to))]);
   const nodes = [...reached].map((node): Drawn['nodes'][number] => ({
-    id: idOf(node),
+    id: scopeName(node),
     intent: node.intent,
     state: node.state,
     kind: kindOf(config, node),
@@ -27,9 +26,9 @@ export function flowGraphOf(rows: ConfigRows, { config, graph, findings }: Revie
   const rowAt = rowFinder(rows);
   const edges = own.flatMap((node) =>
     [...node.moves.values()].map(({ to, label, by }, index): Drawn['edges'][number] => ({
-      id: `${idOf(node)}#${index}`,
-      from: idOf(node),
-      to: idOf(to),
+      id: `${scopeName(node)}#${index}`,
+      from: scopeName(node),
+      to: scopeName(to),
       label,
       row: { ...by, columns: Object.fromEntries(statedColumns(by.table, rowAt(by.table, by.id) ?? {})) },
       findings: [],
@@ -45,7 +44,9 @@ export function flowGraphOf(rows: ConfigRows, { config, graph, findings }: Revie
       ({ row }) => finding.table === 'ce_rule' && row.table === 'ce_rule' && row.id === finding.row,
     );
     const places =
-      ofEdges.length > 0 ? ofEdges : nodes.filter(({ id }) => scope.intent === intent && id === idOf(scope));
+      ofEdges.length > 0
+        ? ofEdges
+        : nodes.filter(({ id }) => scope.intent === intent && id === scopeName(scope));
     for (const place of places) place.findings.push(finding);
     if (places.length === 0 && scope.intent === intent) unplaced.push(finding);
   }
@@ -59,13 +60,10 @@ export function kindOf(config: Config, node: StateNode): Drawn['nodes'][number][
   return mode === 'COLLECT' ? 'question' : 'step';
 }
 
-/** The calls of a plan that leads are shown on its moves. */
-export function shownCalls(config: Config, node: StateNode): string[] {
-  return node.isLed || (node.isEntry && config.planners.inForce(node)[0]?.plan?.leads) ? [] : [...node.calls];
-}
-
-function idOf({ intent, state }: Scoped): string {
-  return `${intent}/${state}`;
+/** The calls of a plan for every state are shown on the moves that it makes. */
+export function shownCalls({ planners }: Config, node: StateNode): string[] {
+  const isOnMoves = [...node.moves.values()].some(({ by }) => by.table === 'ce_mcp_planner') || node.stalls;
+  return isOnMoves && planners.at(node.intent, ANY)[0]?.plan ? [] : [...node.calls];
 }
 
 function rowFinder(rows: ConfigRows): (table: TableName, id: string | number | null) => LooseRow | undefined {

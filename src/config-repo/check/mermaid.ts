@@ -1,11 +1,11 @@
 import { UNKNOWN, type Config } from '../../engine/index.ts';
 import { kindOf, shownCalls } from './flow-graph.ts';
+import { explore } from './graph/explore.ts';
 import type { StateNode } from './graph/state-graph.ts';
-import { walkConfig } from './graph/walk-turns.ts';
 
 /** A flowchart of the states that can be reached, with a box for each intent, or for the one that is named. */
-export function mermaidOf(config: Config, only?: string): string {
-  const { graph } = walkConfig(config);
+export async function mermaidOf(config: Config, only?: string): Promise<string> {
+  const { graph } = await explore(config);
   const ids = new Map(graph.nodes().map((node, index) => [node, `s${index}`]));
   const shown = [...graph.intents]
     .map(([intent, states]) => ({ intent, nodes: [...states.values()] }))

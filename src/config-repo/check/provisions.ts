@@ -3,7 +3,7 @@ import { PHASES, type Tool } from '../../engine/index.ts';
 import type { Target } from '../compile/target.ts';
 import { suggest } from '../findings.ts';
 import { fittingConnections } from '../packs/connection-names.ts';
-import type { RowRef } from './graph/situation.ts';
+import type { RowRef } from './graph/state-graph.ts';
 import type { Review, WhatPacksProvide } from './review.ts';
 
 const CONNECTION_KINDS = { http: 'http', sql: 'database', mcp: 'mcp' };

@@ -3,9 +3,8 @@ import { ANY, UNKNOWN, type Config, type Phase, type Rule, type Scoped } from '.
 import { nearest } from '../findings.ts';
 import { BUSY, COMPLETED, ENDED } from '../flows/flow-steps.ts';
 import type { TableName } from '../rows/tables.ts';
-import type { RowRef } from './graph/situation.ts';
-import type { StateNode } from './graph/state-graph.ts';
-import type { Walk } from './graph/walk-calls.ts';
+import type { RowRef, StateNode } from './graph/state-graph.ts';
+import type { Explored } from './graph/trial.ts';
 import type { Review } from './review.ts';
 
 /** Packs that come from ConvEngine have rows for these, in case its engine enters them. */
@@ -24,7 +23,7 @@ const PHASE_NEEDS: Partial<Record<Phase, string>> = {
   POST_AGENT_MCP: 'a plan or the planner has run the tools of that state',
 };
 
-export function checkReachability(review: Review, walk: Walk): void {
+export function checkReachability(review: Review, walk: Explored): void {
   const all = walk.graph.nodes();
   const nodesOf = (intent: string): StateNode[] =>
     intent === ANY ? all : [...(walk.graph.intents.get(intent)?.values() ?? [])];
@@ -73,14 +72,9 @@ export function checkReachability(review: Review, walk: Walk): void {
         `${unreachable} Add a rule that does, or remove its rows.${others}`,
       );
   }
-  for (const rule of walk.judge.rules.filter((one) => !walk.graph.fired.has(one))) {
+  for (const rule of walk.judge.rules.filter((one) => !walk.graph.canFire.get(one.id))) {
     const nodes = nodesOf(rule.intent).filter(({ state }) => rule.state === ANY || state === rule.state);
-    if (nodes.length > 0)
-      reportDeadRule(
-        review,
-        rule,
-        nodes.some(({ phases }) => phases.has(rule.phase)),
-      );
+    if (nodes.length > 0) reportDeadRule(review, rule, walk.graph.canFire.has(rule.id));
   }
   for (const { id } of review.config.schemas.rows.filter(({ intent }) => intent === ANY))
     review.warn(
@@ -117,7 +111,7 @@ function namedStates(config: Config, rules: Rule[]): Map<string, Scoped & { rows
       if (
         table === 'ce_prompt_template' &&
         FLOW_STATES.includes(state) &&
-        config.planners.at(intent, ANY)[0]?.plan?.leads
+        config.planners.at(intent, ANY)[0]?.plan
       )
         continue;
       const key = `${intent} ${state}`;

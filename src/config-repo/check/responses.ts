@@ -1,12 +1,11 @@
 /** Every state in which a turn can end needs something to say. */
 import { ANY, UNKNOWN } from '../../engine/index.ts';
 import { nearest } from '../findings.ts';
-import { describeTrail, guessesOf, type Situation } from './graph/situation.ts';
-import type { StateNode } from './graph/state-graph.ts';
-import type { Walk } from './graph/walk-calls.ts';
+import { describeTrail, type Rest, type StateNode } from './graph/state-graph.ts';
+import type { Explored } from './graph/trial.ts';
 import type { Review } from './review.ts';
 
-export function checkResponses(review: Review, walk: Walk): void {
+export function checkResponses(review: Review, walk: Explored): void {
   for (const node of walk.graph.nodes()) if (node.rests.length > 0) checkState(review, walk, node);
   const first = new Map<string, { response_id: number }>();
   for (const row of review.rows.ce_response.filter(({ enabled }) => enabled)) {
@@ -21,7 +20,7 @@ export function checkResponses(review: Review, walk: Walk): void {
   }
 }
 
-function checkState(review: Review, walk: Walk, node: StateNode): void {
+function checkState(review: Review, walk: Explored, node: StateNode): void {
   const { responses, prompts } = review.config;
   const { intent, state } = node;
   const [response] = responses.inForce(node);
@@ -37,7 +36,7 @@ function checkState(review: Review, walk: Walk, node: StateNode): void {
   );
   if (response && !untemplated && !(isGeneric && response.type === 'EXACT')) return;
 
-  const possible = node.rests.filter((at) => walk.judge.allow(guessesOf(at).filter(({ fired }) => !fired)));
+  const possible = node.rests.filter((at) => walk.judge.allow(at.guesses.filter(({ fired }) => !fired)));
   const at = possible.find(isCertain) ?? possible[0];
   if (!at) return;
   const path = `The path: ${describeTrail(at.trail)}.`;
@@ -70,7 +69,7 @@ function checkState(review: Review, walk: Walk, node: StateNode): void {
 }
 
 /** Rules about a tool's result may cover every value that it really gives, and there may be no model to enter an intent. */
-function isCertain(at: Situation): boolean {
+function isCertain(at: Rest): boolean {
   const byModel = at.trail.by.table === 'ce_intent';
-  return !byModel && guessesOf(at).every(({ rule, fired }) => fired || rule.condition.on === 'text');
+  return !byModel && at.guesses.every(({ rule, fired }) => fired || rule.condition.on === 'text');
 }

@@ -3,7 +3,7 @@ import type { Code } from '../../connectors/tools/load-code.ts';
 import type { Compiler } from '../compile/compiler.ts';
 import type { Pack } from '../packs/pack.ts';
 import type { ConfigRows } from '../rows/tables.ts';
-import type { RowRef } from './graph/situation.ts';
+import type { RowRef } from './graph/state-graph.ts';
 
 /** The packs' joined code, and the packs themselves for their connections. */
 export interface WhatPacksProvide extends Pick<Code, 'extensions' | 'tools' | 'toolGroups'> {

@@ -4,12 +4,11 @@ import { requestedTool } from '../compile/compile-config.ts';
 import { PATH_PARAMETER } from '../compile/http-target.ts';
 import type { Target } from '../compile/target.ts';
 import { suggest } from '../findings.ts';
-import type { RowRef } from './graph/situation.ts';
-import type { StateNode } from './graph/state-graph.ts';
-import type { Walk } from './graph/walk-calls.ts';
+import type { RowRef, StateNode } from './graph/state-graph.ts';
+import type { Explored } from './graph/trial.ts';
 import type { Review } from './review.ts';
 
-export function checkTools(review: Review, walk: Walk): void {
+export function checkTools(review: Review, walk: Explored): void {
   checkUse(review, walk);
   const { config, rows } = review;
   for (const tool of config.tools.rows.filter(({ safety }) => safety !== 'read')) {
@@ -69,12 +68,15 @@ export function checkTools(review: Review, walk: Walk): void {
   }
 }
 
-function checkUse(review: Review, { graph }: Walk): void {
+function checkUse(review: Review, { graph }: Explored): void {
   const { tools, containers, verbose, planners, toolByCode } = review.config;
   const callsIn = (nodes: StateNode[]): string[] =>
     nodes.flatMap(({ calls }) => [...calls]).map((name) => name.toLowerCase());
   const fetched = new Set(containers.rows.map(({ source }) => source.name));
-  const called = new Set([...callsIn(graph.nodes()), ...fetched]);
+  const undoing = planners.rows
+    .flatMap(({ plan }) => plan?.calls ?? [])
+    .flatMap(({ undo }) => undo?.tool ?? []);
+  const called = new Set([...callsIn(graph.nodes()), ...fetched, ...undoing]);
   for (const tool of tools.rows.filter((row) => !called.has(row.code.toLowerCase()) && graph.find(row))) {
     review.warn(
       'UNUSED_TOOL',
@@ -90,7 +92,8 @@ function checkUse(review: Review, { graph }: Walk): void {
       !code ||
       !toolByCode.has(code) ||
       fetched.has(code) ||
-      planners.inForce(node)[0]?.plan?.leads
+      // A plan for every state may come to its call in any of them.
+      planners.inForce(node)[0]?.state === ANY
     )
       continue;
     if (!callsIn([node]).includes(code))

@@ -5,14 +5,14 @@ import type { Template } from '../../expressions/templates/template.ts';
 import { tokensOf } from '../../expressions/templates/tokens.ts';
 import { everyStep } from '../compile/plans.ts';
 import { nearest } from '../findings.ts';
-import type { RowRef } from './graph/situation.ts';
-import type { Walk } from './graph/walk-calls.ts';
 import { Names } from './names.ts';
 import type { Review } from './review.ts';
+import type { RowRef } from './graph/state-graph.ts';
+import type { Explored } from './graph/trial.ts';
 
 type Reader = Pick<Template, 'source' | 'paths'> | undefined;
 
-export function checkVariables(review: Review, { judge, graph }: Walk): void {
+export function checkVariables(review: Review, { judge, graph }: Explored): void {
   const { config } = review;
   const names = new Names(config, judge.rules);
   const check = (row: RowRef, intent: string, reader: Reader, needs: (path: string[]) => boolean): void => {

@@ -43,16 +43,14 @@ function compilePlan(context: PlanContext, row: RowOf<'ce_mcp_planner'>): Plan {
   const calls = all.filter((step) => step.kind === 'call');
   const collects = all.filter((step) => step.kind === 'collect');
   const confirms = all.filter((step) => step.kind === 'confirm');
-  const leads = collects.length + confirms.length > 0 || state !== undefined;
-  if (leads && (row.state_code !== ANY || !state)) {
+  const questions = [...collects, ...confirms];
+  if (state ? row.state_code !== ANY : questions.length > 0) {
     throw new Error(
       'a plan that asks questions moves between states, so its state_code must be ANY, and it must name the state in which it ends.',
     );
   }
-  const names = [
-    ...RESERVED_NAMES,
-    ...collects.flatMap(({ slots }) => slots).filter((name, at, list) => list.indexOf(name) === at),
-  ];
+  const collected = new Set(collects.flatMap(({ slots }) => slots));
+  const names = [...RESERVED_NAMES, ...collected];
   const clash = calls.find(
     ({ name }, at) => names.includes(name) || calls.findIndex((call) => call.name === name) < at,
   );
@@ -76,14 +74,15 @@ function compilePlan(context: PlanContext, row: RowOf<'ce_mcp_planner'>): Plan {
   return {
     steps,
     calls,
-    leads,
     state,
     busyState,
     choosing: new Map(
       collects.flatMap((step) => (step.choices ? [[step.slots[0]!, step as ChoiceStep]] : [])),
     ),
     resendable: new Map([...impliedResends(calls), ...resends]),
-    declinable: new Set(confirms.filter(({ declined }) => declined).map((step) => step.state)),
+    confirms: new Map(confirms.map((step) => [step.state, step])),
+    collects: collected,
+    halts: new Set([...questions.map((step) => step.state), ...(state && busyState ? [busyState] : [])]),
     answer: answer === undefined ? undefined : localizedTemplate('plan.answer', answer),
   };
 }

@@ -41,7 +41,7 @@ export async function applyRows(
   { note = '', origins, checked }: ApplyOptions = {},
 ): Promise<Published> {
   const rows = parseRows(given);
-  const warnings = checked ? {} : warningsOn(rows, origins);
+  const warnings = checked ? {} : await warningsOn(rows, origins);
   return { ...(await exclusively(database, (tx) => replace(tx, rows, note))), ...warnings };
 }
 
@@ -49,7 +49,7 @@ export async function applyRows(
 export async function publishTables(database: Database, note = ''): Promise<Published> {
   return await exclusively(database, async (tx) => {
     const rows = parseRows(await readTables(tx));
-    const warnings = warningsOn(rows);
+    const warnings = await warningsOn(rows);
     return { ...(await activate(tx, rows, hashOf(rows), note)), ...warnings };
   });
 }
@@ -63,14 +63,14 @@ export async function rollBack(database: Database, version?: number): Promise<Pu
     const rows = parseRows((await storedVersion({ db }, from)).rows);
     // A stricter checker must not bar the way back to what has already served users.
     if (onceActive.some((entry) => entry.version === from)) compileConfig(rows, 0);
-    else warningsOn(rows);
+    else await warningsOn(rows);
     return { ...(await replace(db, rows, `Rollback to version ${from}`)), from };
   });
 }
 
 /** Throws a `ConfigError` if the checker finds an error. */
-function warningsOn(rows: ConfigRows, origins?: Origins): Pick<Published, 'warnings'> {
-  const findings = checkRows(rows, { origins });
+async function warningsOn(rows: ConfigRows, origins?: Origins): Promise<Pick<Published, 'warnings'>> {
+  const findings = await checkRows(rows, { origins });
   throwIfErrors(findings);
   return findings.length > 0 ? { warnings: findings } : {};
 }

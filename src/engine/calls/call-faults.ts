@@ -5,9 +5,10 @@ import type { CallFault } from './call-result.ts';
 import { acceptedConfirmation, reopenConfirmation } from '../run/confirmation.ts';
 import { alreadyDone, withWhatStands } from '../reply/what-stands.ts';
 import type { Call } from '../contract/state.ts';
-import { RESPOND_NOW, type StepOutcome } from '../turn/step.ts';
+import { type StepOutcome } from '../turn/step.ts';
 import { TurnError } from '../../data/turn-error.ts';
 import type { Turn } from '../turn/turn.ts';
+import { end, wait } from '../run/decision.ts';
 
 /** A rule or a response that reads one of these knows about failures, and is trusted to deal with them. */
 export const FAILURE_NAMES = [
@@ -29,38 +30,27 @@ export function answerFault(
   pass.failedIn = run.state;
   stall(turn, fault, call);
   switch (fault.kind) {
-    case 'failed':
-      if (fault.error.code === NOT_AUTHORIZED && run.stalled?.outcome !== 'unknown') {
-        const text = withWhatStands(turn, turn.say('notAuthorized'));
-        pass.repair = { text, awaiting: 'nothing', endsRun: true };
-        return RESPOND_NOW;
-      }
-      pass.repair = {
-        text: progressText ?? turn.say('callFailed'),
-        awaiting: 'retry',
-        unlessLeft: run.state,
-        unlessNamed: FAILURE_NAMES,
-      };
+    case 'failed': {
+      if (fault.error.code === NOT_AUTHORIZED && run.stalled?.outcome !== 'unknown')
+        return end(withWhatStands(turn, turn.say('notAuthorized')));
+      const text = progressText ?? turn.say('callFailed');
+      pass.decision = { ...wait(run, text), unlessLeft: run.state, unlessNamed: FAILURE_NAMES };
       return;
+    }
     case 'unknown':
     case 'blocked':
-      pass.repair = {
-        text: turn.say(fault.kind === 'unknown' ? 'outcomeUnknown' : 'blocked'),
-        awaiting: 'retry',
-      };
-      return RESPOND_NOW;
+      return wait(run, turn.say(fault.kind === 'unknown' ? 'outcomeUnknown' : 'blocked'));
     case 'denied':
       Object.assign(pass.signals, { guardrail_blocked: true, guardrail_reason: APPROVAL_REQUIRED });
       turn.audit('GUARDRAIL_DENY', { result: 'DENY', reason: APPROVAL_REQUIRED, approvalGranted: false });
-      pass.repair = { text: turn.say('needsApproval'), awaiting: 'retry' };
-      return RESPOND_NOW;
+      return wait(run, turn.say('needsApproval'));
     case 'unconfirmed':
       if (run.confirmations.at(-1)?.acceptedTurn)
         turn.notice(acceptedConfirmation(turn) ? 'expired' : 'askingAgain');
       // The question is asked again for a later write, and must not sound as if nothing had been done.
       turn.notices.unshift(alreadyDone(turn));
       delete run.stalled;
-      if (reopenConfirmation(turn)) return RESPOND_NOW;
+      if (reopenConfirmation(turn)) return 'readyToAnswer';
       throw new TurnError(
         'UNCONFIRMED_WRITE',
         `${run.intent} reaches a write in ${run.state} without having asked for a confirmation.`,

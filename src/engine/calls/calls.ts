@@ -78,6 +78,8 @@ export async function callOnce(turn: Turn, fresh: Call): Promise<CallResult> {
 
 async function attempt(turn: Turn, call: Call): Promise<{ result: CallResult; writeKey?: string }> {
   const policy = policyOf(turn, call);
+  const supposed = turn.host.suppose?.outcome(turn, call, policy);
+  if (supposed) return { result: supposed, writeKey: policy?.safety === 'read' ? undefined : call.step };
   const tool = call.kind === 'tool' ? turn.config.toolByCode.get(call.name.toLowerCase()) : undefined;
   if (!policy) return refused('NOT_REGISTERED', `There is no ${call.kind} named ${call.name}.`);
   if (tool && turn.active.disabledTools.has(tool.code.toLowerCase())) {

@@ -13,12 +13,12 @@ function pageOf({ run, settings }: Turn, all: Offer[]): { shown: Offer[]; more: 
 
 /** Those of a slot's offers that are on display. */
 export function shownAmong(turn: Turn, slot: string, offers: Offer[]): Offer[] {
-  return turn.run.listing?.slot === slot && turn.run.asked.includes(slot) ? pageOf(turn, offers).shown : [];
+  return turn.run.listing?.slot === slot && turn.asked.includes(slot) ? pageOf(turn, offers).shown : [];
 }
 
 export function listedOffers(turn: Turn): { slot: string; shown: Offer[]; more: boolean } | undefined {
-  const { listing, asked } = turn.run;
-  if (!listing || !asked.includes(listing.slot)) return undefined;
+  const { listing } = turn.run;
+  if (!listing || !turn.asked.includes(listing.slot)) return undefined;
   return { slot: listing.slot, ...pageOf(turn, offersOfSlot(turn, listing.slot)) };
 }
 
@@ -31,7 +31,8 @@ export function turnPage(turn: Turn): void {
 
 /** Numbered lines, for channels that have no buttons. */
 export function withListing(turn: Turn, payload: Payload): Payload {
-  const listed = payload.type === 'TEXT' && !turn.run.check ? listedOffers(turn) : undefined;
+  const listed =
+    payload.type === 'TEXT' && turn.run.waiting.kind !== 'check' ? listedOffers(turn) : undefined;
   if (!listed) return payload;
   const lines = listed.shown.map(({ number, label }) => `${number}. ${label}`);
   return {

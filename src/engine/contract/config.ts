@@ -86,6 +86,12 @@ export interface Interaction {
   contract: JsonObject;
 }
 
+const NO_INTERACTION: Interaction = { mode: 'NORMAL', allows: [], contract: {} };
+
+export function interactionAt({ prompts }: Config, scope: Scoped): Interaction {
+  return prompts.inForce(scope).find((row) => row.interaction)?.interaction ?? NO_INTERACTION;
+}
+
 export interface Prompt extends Row {
   type: 'TEXT' | 'JSON' | 'SCHEMA_JSON';
   system: Template;

@@ -10,10 +10,12 @@ export interface Plan {
   choosing: Map<string, ChoiceStep>;
   /** By slot, the call that sent the user its value, and how often they may ask for it again. */
   resendable: Map<string, { step: string; max: number }>;
-  /** The states of the confirmations that have a branch for "no". */
-  declinable: Set<string>;
-  /** It asks its own questions, so it runs at every turn of its flow. */
-  leads: boolean;
+  /** The confirm steps, by the state in which each asks. */
+  confirms: Map<string, ConfirmStep>;
+  /** The slots that its steps ask for. */
+  collects: Set<string>;
+  /** The states in which it can halt: those of its questions, and `busyState`. */
+  halts: Set<string>;
   answer: Template | undefined;
   /** Where the run is once the plan is through, and where it is while a call has failed or is awaited. */
   state: string | undefined;

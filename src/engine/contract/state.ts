@@ -2,7 +2,7 @@
 import type { Json, JsonObject } from '../../data/json.ts';
 import { UNKNOWN, type Scoped } from './scope-index.ts';
 import type { Digest } from './turn-contract.ts';
-import type { Situation } from '../../language/index.ts';
+import type { Waiting } from './waiting.ts';
 
 /** Raised whenever a stored state needs `upgradeState` to be opened. */
 export const STATE_FORMAT = 2;
@@ -19,7 +19,7 @@ export interface ConversationState {
   /** The last text that the user was shown, for "say that again". */
   lastReply: string;
   memory: Memory;
-  /** The last that the caller gave. */
+  /** The last locale and time zone that the caller gave. */
   locale?: string;
   timeZone?: string;
   /** The last turn whose reply asked for a secret. */
@@ -49,23 +49,15 @@ export interface FlowRun extends Scoped {
   skipped: string[];
   /** What rules have stored. */
   params: JsonObject;
-  /** What each step has produced. See `run/records.ts`. */
+  /** What each step has produced. Only `run/records.ts` drops any of it. */
   steps: StepRecord[];
-  /** In the order first asked. */
+  /** One for each state that has asked for a yes. The last is the open one, or the one that covers the next write. */
   confirmations: Confirmation[];
-  /** `result` is a tool's callback. */
-  awaiting: Exclude<Situation['awaiting'], 'check'> | 'result';
-  /** The slots that the open question asks for. */
-  asked: string[];
-  question: string;
-  /** The turn that first asked for these slots. A bare answer sent before it is not for them. */
-  askedIn?: number;
+  waiting: Waiting;
   /** The slots that were filled last, which "I meant" corrects. */
   answered?: string[];
   /** Likely values, which the user has yet to say are right. No step, rule or template sees them. */
   guesses?: JsonObject;
-  /** Set while the open question is a check: of the guesses, or of a guessed act. */
-  check?: { shownTurn: number; act?: 'cancel' };
   /** How many messages in a row were not understood. */
   misses: number;
   /** Where the run stopped, until a retry gets past it or its values change. */
@@ -74,10 +66,6 @@ export interface FlowRun extends Scoped {
   sensitive?: boolean;
   /** The pending action picked among several, kept for its retries. */
   actionKey?: string;
-  /** When it last asked its question, in epoch milliseconds. */
-  askedAt?: number;
-  /** It was left idle, and the user has been asked whether to go on. */
-  dormant?: boolean;
   /** The slots at which its plan has halted, and how many the step has in all. */
   collecting?: { slots: string[]; optional: boolean; of?: number };
   /** The choices on display: a page of them all, or of those that tie. */
@@ -90,7 +78,7 @@ export interface FlowRun extends Scoped {
   opening?: { text: string; tried: string[] };
   /** For each slot, how many of its values a plan has refused. */
   refusals?: Record<string, number>;
-  /** The latest request of each step. */
+  /** Each step's latest request for an operator's approval. */
   approvals?: Approval[];
   undoing?: Undoing;
 }
@@ -201,7 +189,7 @@ export interface Stall {
   heldIn?: number;
 }
 
-/** Only `confirmation.ts` writes one. */
+/** What the user was shown and asked to agree to. Only `run/confirmation.ts` writes one. */
 export interface Confirmation {
   /** Stays while the same values are asked about again, so that their write keeps its key. */
   id: string;
@@ -255,9 +243,7 @@ export function newRun(
     params: {},
     steps: [],
     confirmations: [],
-    awaiting: 'nothing',
-    asked: [],
-    question: '',
+    waiting: { kind: 'nothing', question: '' },
     misses: 0,
   };
 }

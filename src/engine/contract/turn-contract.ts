@@ -1,8 +1,10 @@
-import type { Config } from './config.ts';
-import type { EffectRequest, Effects } from '../../effects/effects.ts';
+import type { CallPolicy, Config, Rule } from './config.ts';
+import type { EffectRequest, Effects, Outcome } from '../../effects/effects.ts';
 import type { Extensions } from './extensions.ts';
 import type { Json, JsonObject } from '../../data/json.ts';
-import type { ConversationState } from './state.ts';
+import type { Call, ConversationState } from './state.ts';
+import type { Understanding } from '../turn/pass.ts';
+import type { Turn } from '../turn/turn.ts';
 
 /** What ends a long wait. It comes through the inbox as a message with no text, and takes a turn. */
 export type ConversationEvent =
@@ -85,6 +87,18 @@ export interface TurnHost {
   archive: Archive;
   extensions: Extensions;
   log: TurnLog;
+  suppose?: Suppositions;
+}
+
+/** What the checker answers for, when it runs a turn with no real message, values or services. */
+export interface Suppositions {
+  meaning(turn: Turn): Understanding;
+  /** `earlier` has the rules of the same scope that have just fired. */
+  matches(turn: Turn, rule: Rule, facts: () => JsonObject, earlier: Rule[]): boolean;
+  outcome(turn: Turn, call: Call, policy: CallPolicy | undefined): Outcome;
+  modelAnswer(turn: Turn, key: string): Outcome;
+  /** Is told of each audit event. */
+  note(turn: Turn, stage: string, payload: JsonObject): void;
 }
 
 export interface AuditEvent {

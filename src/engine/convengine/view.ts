@@ -124,7 +124,7 @@ const ALIASES: [names: string, value: (turn: Turn) => Json][] = [
   ['container_data containerData', (turn) => turn.pass.containerData],
   ['mcp_observations mcpObservations observations', observationsOf],
   ['pending_clarification pendingClarification', (turn) => turn.state.clarification?.question ?? null],
-  ['open_question', (turn) => turn.run.question],
+  ['open_question', (turn) => turn.run.waiting.question],
   [
     'allowed_intents allowedIntents',
     (turn) =>

@@ -10,6 +10,7 @@ import type { Notes } from './notes.ts';
 import { isSensitive, sensitiveSchemas } from './sensitive-slots.ts';
 import { leavesOf } from './spellings.ts';
 import { doubtedWords, typedWords } from './typed-words.ts';
+import { answerTo, awaitedBy, askedBy } from '../contract/waiting.ts';
 
 export interface Exposure {
   /** The sensitive slots of the runs that the turn touched. */
@@ -98,11 +99,11 @@ function wordsIn(turn: Turn, text: string, { all, opened, ordinary, said }: Sear
   let whole = false;
   for (const schema of all) {
     const underway = waiting.find(
-      (run) => run && run.awaiting !== 'nothing' && [ANY, run.intent].includes(schema.intent),
+      (run) => run && run.waiting.kind !== 'nothing' && [ANY, run.intent].includes(schema.intent),
     );
     const opens = opened.has(schema.intent);
     // Other flows' slots are looked for too, as a value can come before its flow has begun.
-    if (!underway && !opens && answered && before?.awaiting !== 'nothing') continue;
+    if (!underway && !opens && answered && before?.waiting.kind !== 'nothing') continue;
     const found = typedWords(turn, text, schema, situationOf(turn, underway), ordinary);
     words.push(...found.words);
     located.push(...found.located);
@@ -121,13 +122,11 @@ function wordsIn(turn: Turn, text: string, { all, opened, ordinary, said }: Sear
 
 function situationOf(turn: Turn, run: FlowRun | undefined): Situation {
   return {
-    awaiting: !run || run.awaiting === 'result' ? 'nothing' : run.awaiting,
-    asked: run?.asked ?? [],
-    question: run?.question ?? '',
+    awaiting: run ? answerTo(awaitedBy(run).kind) : 'nothing',
+    asked: run ? askedBy(run) : [],
+    question: run?.waiting.question ?? '',
     values: run?.slots ?? {},
     opening: !run,
-    now: turn.input.now,
-    timeZone: turn.timeZone,
-    locale: turn.state.locale,
+    ...turn.clock,
   };
 }

@@ -6,6 +6,7 @@ import type { Call, ConversationState } from '../contract/state.ts';
 import type { TurnResult } from '../contract/turn-contract.ts';
 import type { Turn } from '../turn/turn.ts';
 import type { Doubt } from '../../language/index.ts';
+import { askedBy } from '../contract/waiting.ts';
 
 /** Kept beside the call and not in it, since a call is stored and audited. */
 const realArguments = new WeakMap<Call, { args: JsonObject; values: string[] }>();
@@ -23,13 +24,13 @@ export function isSecret(turn: Turn, slot: string): boolean {
 }
 
 export function asksForSecret(turn: Turn): boolean {
-  return turn.run.asked.some((slot) => isSecret(turn, slot));
+  return turn.asked.some((slot) => isSecret(turn, slot));
 }
 
 /** Gives the values that are no secret. A secret is taken only in answer to its own question. */
 export function takeSecrets(turn: Turn, values: JsonObject): JsonObject {
   const secrets = Object.keys(values).filter((name) => isSecret(turn, name));
-  for (const name of secrets) if (turn.run.asked.includes(name)) turn.secrets[name] = values[name]!;
+  for (const name of secrets) if (turn.asked.includes(name)) turn.secrets[name] = values[name]!;
   const others = Object.fromEntries(Object.entries(values).filter(([name]) => !secrets.includes(name)));
   noteValues(turn, others);
   return others;
@@ -37,7 +38,7 @@ export function takeSecrets(turn: Turn, values: JsonObject): JsonObject {
 
 /** A secret is taken only in answer to its own question, so a doubt must not lead to that question out of turn. */
 export function withoutUnaskedSecrets(turn: Turn, doubts: Doubt[]): Doubt[] {
-  const mayAsk = (slot: string): boolean => !isSecret(turn, slot) || turn.run.asked.includes(slot);
+  const mayAsk = (slot: string): boolean => !isSecret(turn, slot) || turn.asked.includes(slot);
   return doubts.flatMap((doubt): Doubt[] => {
     if (doubt.kind !== 'unplaced') return doubt.slot === undefined || mayAsk(doubt.slot) ? [doubt] : [];
     const slots = doubt.slots.filter(mayAsk);
@@ -49,7 +50,7 @@ export function withoutUnaskedSecrets(turn: Turn, doubts: Doubt[]): Doubt[] {
 export function withoutSecret(turn: Turn, doubt: Doubt): Doubt {
   noteDoubt(turn, doubt);
   const slot =
-    turn.secretText !== undefined && turn.form?.slot(('slot' in doubt && doubt.slot) || turn.run.asked[0]!);
+    turn.secretText !== undefined && turn.form?.slot(('slot' in doubt && doubt.slot) || turn.asked[0]!);
   return slot && doubt.kind !== 'unstated'
     ? { kind: 'invalid', slot: slot.name, text: MASK, need: slot.takes }
     : doubt;
@@ -64,7 +65,8 @@ export function secrecyOf(
   turn: Turn,
   state: ConversationState,
 ): Pick<TurnResult, 'maskedText' | 'expectsSecret'> {
-  const expectsSecret = state.run.id === turn.run.id && state.run.asked.some((slot) => isSecret(turn, slot));
+  const expectsSecret =
+    state.run.id === turn.run.id && askedBy(state.run).some((slot) => isSecret(turn, slot));
   if (expectsSecret) state.secretAskedIn = turn.number;
   return { expectsSecret, ...(turn.secretText !== undefined && { maskedText: MASK }) };
 }

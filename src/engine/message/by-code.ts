@@ -1,7 +1,7 @@
 /** Understanding a message with no model: from the open question, the schema and the classifiers. */
 import { isUnderway } from '../run/flow-runs.ts';
 import type { Classifier } from '../contract/config.ts';
-import type { Request, Understanding } from '../turn/pass.ts';
+import { understood, type Request, type Understanding } from '../turn/pass.ts';
 import type { Option } from '../contract/state.ts';
 import type { Turn } from '../turn/turn.ts';
 import { blankReading, nameWords, pickFrom, type Act, type Reading } from '../../language/index.ts';
@@ -19,8 +19,6 @@ export interface CodeVerdict {
   settled: boolean;
 }
 
-const NOTHING = { acts: [], values: {}, doubts: [] };
-
 const PATTERN_ACTS = [
   ['DialogueActStep.REGEX_AFFIRM', 'affirm'],
   ['DialogueActStep.REGEX_NEGATE', 'negate'],
@@ -30,6 +28,8 @@ const PATTERN_ACTS = [
 ] as const;
 
 export function understandByCode(turn: Turn): CodeVerdict {
+  const supposed = turn.host.suppose?.meaning(turn);
+  if (supposed) return { reading: turn.pass.reading, understanding: supposed, settled: true };
   const text = turn.secretText ?? turn.pass.text;
   const reading = withPackPatterns(turn, readInRun(turn, text));
   const picked = answerToClarification(turn, reading) ?? answerToPlan(turn, reading);
@@ -49,27 +49,19 @@ export function understandByCode(turn: Turn): CodeVerdict {
       others && (others.length > 0 || reading.aside)
         ? requestFor(withoutCodes(turn, aside), others)
         : undefined;
-    const understanding = { understood: true, certain: true, acts, values, doubts, request };
+    const understanding = understood({ acts, values, doubts, request });
     return { reading, understanding, settled: !request || request.candidates.length === 1 };
   }
 
   const cancels = cancelledRun(turn, text);
-  if (cancels) {
-    const understanding = { ...NOTHING, understood: true, certain: true, acts: ['cancel' as const], cancels };
-    return { reading, understanding, settled: true };
-  }
+  if (cancels) return { reading, understanding: understood({ acts: ['cancel'], cancels }), settled: true };
 
   const rows = classify(turn, text);
   const others = underway ? otherIntents(turn, rows) : rows;
   if (others.length > 0) {
     const tone = acts.filter((act: Act) => act === 'question' || act === 'greeting');
-    const understanding = {
-      ...NOTHING,
-      understood: true,
-      certain: false,
-      acts: tone,
-      request: requestFor(withoutCodes(turn, text), others),
-    };
+    const request = requestFor(withoutCodes(turn, text), others);
+    const understanding = understood({ certain: false, acts: tone, request });
     const mayAnswer =
       underway &&
       (offers ||
@@ -79,13 +71,8 @@ export function understandByCode(turn: Turn): CodeVerdict {
         rows.length > others.length);
     return { reading, understanding, settled: others.length === 1 && !mayAnswer };
   }
-  if (whole && !reading.aside) {
-    return {
-      reading,
-      understanding: { understood: true, certain: true, acts, values, doubts },
-      settled: true,
-    };
-  }
+  if (whole && !reading.aside)
+    return { reading, understanding: understood({ acts, values, doubts }), settled: true };
   // The request that began the run, made again, perhaps with values.
   const again = rows.length > 0 ? readOpening(turn, text) : undefined;
   if (
@@ -93,20 +80,11 @@ export function understandByCode(turn: Turn): CodeVerdict {
     (again.unread === '' || reading.certainty === 'lost') &&
     !acts.includes('nearYes')
   ) {
-    const understanding = {
-      understood: true,
-      certain: false,
-      acts: [],
-      values: again.values,
-      doubts: again.doubts,
-    };
+    const understanding = understood({ certain: false, values: again.values, doubts: again.doubts });
     return { reading, understanding, settled: Object.keys(again.values).length + again.doubts.length > 0 };
   }
-  return {
-    reading,
-    understanding: { ...NOTHING, understood: false, certain: false, guesses, guessedAct },
-    settled: false,
-  };
+  const understanding = understood({ understood: false, certain: false, guesses, guessedAct });
+  return { reading, understanding, settled: false };
 }
 
 /** A pack's `REGEX_*` rows add to what the reader knows. */
@@ -134,18 +112,15 @@ function answerToClarification(turn: Turn, { acts, certainty }: Reading): Unders
   // "No" is a refusal, even where one label has that word.
   if (certainty === 'sure' && acts.includes('negate') && turn.message.choiceId === undefined)
     return undefined;
-  const picked = { ...NOTHING, understood: true, certain: true };
   if (clarification.kind === 'intent') {
     const option = pickOption(turn, clarification.options);
     return (
-      option && {
-        ...picked,
-        request: { text: clarification.text, candidates: [option], source: 'CLASSIFIER' },
-      }
+      option &&
+      understood({ request: { text: clarification.text, candidates: [option], source: 'CLASSIFIER' } })
     );
   }
   const option = pickOption(turn, clarification.options);
-  return option && { ...picked, acts: ['affirm'], actionKey: option.id };
+  return option && understood({ acts: ['affirm'], actionKey: option.id });
 }
 
 function pickOption<Picked extends Option>(

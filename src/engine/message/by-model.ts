@@ -31,7 +31,7 @@ export function understandByModel(turn: Turn, code: CodeVerdict, model: ModelRea
 
 /** A model never confirms a write or a guess. Its "yes" to either has the question asked again. */
 export function withoutYes({ run }: Turn, acts: Act[]): Act[] {
-  const confirms = run.awaiting === 'confirmation' || run.check !== undefined;
+  const confirms = run.waiting.kind === 'confirmation' || run.waiting.kind === 'check';
   return confirms ? acts.map((act) => (act === 'affirm' ? 'nearYes' : act)) : acts;
 }
 

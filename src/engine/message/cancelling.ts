@@ -4,6 +4,7 @@ import { isUnderway } from '../run/flow-runs.ts';
 import { awaitedApprovals } from '../people/approvals.ts';
 import type { FlowRun } from '../contract/state.ts';
 import type { Turn } from '../turn/turn.ts';
+import { isStall } from '../contract/waiting.ts';
 
 /** The run, current or interrupted, that the whole text asks to cancel. */
 export function cancelledRun(turn: Turn, text: string): FlowRun | undefined {
@@ -21,7 +22,9 @@ export function cancelledRun(turn: Turn, text: string): FlowRun | undefined {
   if (intentsFor(text).some((intent) => !named.includes(intent))) return undefined;
   const candidates = runs.filter(
     (run) =>
-      ![...wordsOf(run), ...(run.awaiting === 'retry' ? [] : nameWords(run.question))].includes(cancel.verb),
+      ![...wordsOf(run), ...(isStall(run.waiting.kind) ? [] : nameWords(run.waiting.question))].includes(
+        cancel.verb,
+      ),
   );
   const byName = candidates.find(
     (run) => named.includes(run.intent) || cancel.nouns.every((noun) => wordsOf(run).includes(noun)),

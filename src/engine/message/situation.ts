@@ -1,6 +1,7 @@
 import { readMessage, type OfferedList, type Reading, type Situation } from '../../language/index.ts';
 import { shownAmong } from '../choices/listing.ts';
 import { offersOfSlot, type Offer } from '../choices/offers.ts';
+import { answerTo } from '../contract/waiting.ts';
 import type { Turn } from '../turn/turn.ts';
 
 /** For each slot that the plan offers choices for, its list, or null while that has not been read. */
@@ -23,11 +24,12 @@ function listsOf(turn: Turn): Situation['lists'] {
 }
 
 function situationOf(turn: Turn): Situation {
-  const { awaiting, asked, question, slots, guesses = {}, check, misses, answered, intent } = turn.run;
+  const { waiting, slots, guesses = {}, misses, answered, intent } = turn.run;
+  const checked = waiting.kind === 'check' && !waiting.act ? Object.keys(guesses) : [];
   return {
-    awaiting: check ? 'check' : awaiting === 'result' ? 'nothing' : awaiting,
-    asked: check && !check.act ? [...new Set([...Object.keys(guesses), ...asked])] : asked,
-    question,
+    awaiting: answerTo(waiting.kind),
+    asked: [...new Set([...checked, ...turn.asked])],
+    question: waiting.question,
     values: slots,
     opening: false,
     topic: turn.config.topics.get(intent),

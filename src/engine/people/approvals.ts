@@ -10,11 +10,12 @@ import { revealed } from '../masking/secrets.ts';
 import type { Approval, Call, ConversationState, FlowRun } from '../contract/state.ts';
 import type { Turn } from '../turn/turn.ts';
 import { templateScope } from '../convengine/view.ts';
+import { awaitedBy } from '../contract/waiting.ts';
+import { undecidedApprovals } from '../run/decision.ts';
 
 /** The approvals that hold the run up. An edit, a cancel or a reset withdraws them. */
-export function awaitedApprovals({ approvals, stalled, awaiting }: FlowRun): Approval[] {
-  if (!approvals || awaiting !== 'retry') return [];
-  return approvals.filter(({ granted, askedIn }) => !granted && askedIn === stalled?.heldIn);
+export function awaitedApprovals(run: FlowRun): Approval[] {
+  return awaitedBy(run).kind === 'approval' ? undecidedApprovals(run) : [];
 }
 
 /** Whether the write is held back. If so, an approval is requested, unless one is open for it. */
@@ -66,7 +67,7 @@ export function releaseHold(turn: Turn): void {
 export function noteWithdrawal(turn: Turn): void {
   const { input, run } = turn;
   const before = [input.state?.run, ...(input.state?.stack ?? [])].find((one) => one?.id === run.id);
-  if (!before || input.message.event || run.undoing || run.awaiting === 'nothing') return;
+  if (!before || input.message.event || run.undoing || turn.awaits === 'nothing') return;
   const stands = ({ id }: Approval): boolean =>
     awaitedApprovals(run).some((still) => still.id === id) || turn.writes.length > 0;
   if (!awaitedApprovals(before).every(stands)) turn.notices.unshift(turn.say('approvalWithdrawn'));

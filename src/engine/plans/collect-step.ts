@@ -4,7 +4,6 @@ import { offersFor, type Offer } from '../choices/offers.ts';
 import { idsIn, offersWished, readWithOffers } from '../choices/wishes.ts';
 import { UnusableValue } from '../../expressions/expression.ts';
 import { member, printed } from '../../expressions/scope.ts';
-import { changeState } from '../run/flow-runs.ts';
 import type { ChoiceStep, CollectStep, Plan } from '../contract/plan.ts';
 import { findRecord, frozenSlots, recordOf, repeatCalls, sealedSteps } from '../run/records.ts';
 import { hasPassed } from '../run/slot-order.ts';
@@ -27,14 +26,13 @@ export function collect(turn: Turn, plan: Plan, step: CollectStep): StepEnding |
     return stopAt(turn, attempts.then);
   }
   run.collecting = { slots: open, optional, of: slots.length };
-  changeState(turn, step.state);
-  return { kind: 'asking' };
+  return { kind: 'asking', state: step.state };
 }
 
 /** Has the plan send the value again, if the step allows it. */
 export function resend(turn: Turn): void {
   const { run } = turn;
-  const allowed = turn.plan?.resendable.get(run.asked[0]!);
+  const allowed = turn.plan?.resendable.get(turn.asked[0]!);
   const sender = allowed && !sealedSteps(run).has(allowed.step) && recordOf(run, allowed.step);
   if (!sender || (sender.resends ?? 0) >= allowed.max) return turn.notice('noMoreResends');
   sender.resends = (sender.resends ?? 0) + 1;

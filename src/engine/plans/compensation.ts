@@ -1,5 +1,4 @@
 /** Undoing a plan's writes, latest first, when it cannot be finished. */
-import { changeState } from '../run/flow-runs.ts';
 import { describeCalls } from '../reply/what-stands.ts';
 import type { CallStep, Plan } from '../contract/plan.ts';
 import { dropUndone, findRecord, finishedWrites } from '../run/records.ts';
@@ -43,9 +42,10 @@ export async function undoWrites(turn: Turn, plan: Plan, undoing: Undoing): Prom
     done.length > 0 && turn.say('alreadyDone', { done }),
   ];
   const text = parts.filter(Boolean).join(' ');
-  if (!undoing.state) return { kind: 'abandoned', status: 'COMPENSATED', text };
-  changeState(turn, undoing.state);
-  return { kind: 'stopped', answer: text };
+  const { state } = undoing;
+  return state
+    ? { kind: 'stopped', answer: text, state }
+    : { kind: 'abandoned', status: 'COMPENSATED', text };
 }
 
 function undoable({ run }: Turn, plan: Plan, refused: string | undefined): CallStep[] {

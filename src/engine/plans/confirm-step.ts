@@ -1,5 +1,4 @@
 import { doubtConfirmation, passConfirmation } from '../run/confirmation.ts';
-import { changeState } from '../run/flow-runs.ts';
 import type { ConfirmStep } from '../contract/plan.ts';
 import { findRecord, recordOf, repeatCalls, sealedSteps } from '../run/records.ts';
 import { confirmationAddress } from '../contract/state.ts';
@@ -20,18 +19,16 @@ export function confirm(
     if (!made || made.acceptedTurn === null || (made.write && !made.transient)) return false;
     return !accepted.includes(made.acceptedTurn);
   });
-  if (passed) return 'passed';
-  changeState(turn, state);
-  return 'asking';
+  return passed ? 'passed' : 'asking';
 }
 
 /**
  * Records a "no" to a confirmation for which the plan has a branch. False if it has none, or if a write has been made
  * under an earlier "yes" to it, which that branch would deny.
  */
-export function declineInPlan({ run, plan, message }: Turn): boolean {
+export function declineInPlan({ run, plan, message, awaits }: Turn): boolean {
   const address = confirmationAddress(run.state);
-  if (run.awaiting !== 'confirmation' || !plan?.declinable.has(run.state) || sealedSteps(run).has(address))
+  if (awaits !== 'confirmation' || !plan?.confirms.get(run.state)?.declined || sealedSteps(run).has(address))
     return false;
   // Like a "yes", it answers only a question that its sender had seen. Otherwise that is asked again.
   const { shownTurn, slots } = run.confirmations.at(-1)!;

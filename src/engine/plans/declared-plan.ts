@@ -1,7 +1,6 @@
 import { UnusableValue, type Expression } from '../../expressions/expression.ts';
-import { changeState } from '../run/flow-runs.ts';
 import type { CallStep, Plan, PlanStep, SayStep } from '../contract/plan.ts';
-import { dropResults, findRecord, recordOf, sealedSteps } from '../run/records.ts';
+import { dropResults, finishedWrites, recordOf, sealedSteps } from '../run/records.ts';
 import type { Turn } from '../turn/turn.ts';
 import { templateScope } from '../convengine/view.ts';
 import { runCalls } from './call-step.ts';
@@ -26,8 +25,7 @@ export async function runPlan(turn: Turn, plan: Plan): Promise<Ending> {
     dropResults(run, ({ write, as }) => !write && error.roots.includes(as!));
     ending = faulted('INVALID_TOOL_RESULT', error.message);
   }
-  if (plan.busyState && (ending.kind === 'faulted' || ending.kind === 'waiting'))
-    changeState(turn, plan.busyState);
+  if (ending.kind === 'faulted' || ending.kind === 'waiting') ending.state = plan.busyState;
   if (turn.pass.resent && ending.kind === 'asking') turn.notice('resent');
   return ending;
 }
@@ -63,9 +61,10 @@ class Walk {
   }
 
   finish(answer: string): Ending {
-    if (this.plan.state) changeState(this.turn, this.plan.state);
-    const saidNothing = answer === '' && this.plan.leads && this.turn.notices.length === 0;
-    return { kind: 'answered', answer: saidNothing ? this.turn.say('done') : answer };
+    const { state } = this.plan;
+    // A plan with a last state of its own has the last word, so it must say something.
+    const isSilent = state && answer === '' && this.turn.notices.length === 0;
+    return { kind: 'answered', answer: isSilent ? this.turn.say('done') : answer, state };
   }
 
   async through(steps: PlanStep[]): Promise<StepEnding | undefined> {
@@ -91,8 +90,7 @@ class Walk {
 
   /** Whether the step is sealed, or is itself a write that stands. */
   private isSettled(address: string): boolean {
-    const { made } = findRecord(this.turn.run, address) ?? {};
-    return this.sealed.has(address) || (made?.write === true && !made.transient);
+    return this.sealed.has(address) || finishedWrites(this.turn.run).some(({ step }) => step === address);
   }
 
   private async take(step: PlanStep): Promise<StepEnding | undefined> {
@@ -107,7 +105,7 @@ class Walk {
       case 'confirm': {
         const answer = confirm(turn, step, this.sealed.has(step.address));
         if (answer === 'declined') return (await this.through(step.declined!)) ?? this.finish('');
-        return answer === 'asking' ? { kind: 'asking' } : undefined;
+        return answer === 'asking' ? { kind: 'asking', state: step.state } : undefined;
       }
       case 'say':
         return this.sealed.has(step.address) ? undefined : this.say(step);

@@ -1,4 +1,3 @@
-import { changeState } from '../run/flow-runs.ts';
 import type { Ruling } from '../contract/plan.ts';
 import { isSecret } from '../masking/secrets.ts';
 import { clearSlots } from '../run/slots.ts';
@@ -14,7 +13,6 @@ export function stopAt(
 ): StepEnding {
   const { run } = turn;
   const { clear, state } = ruling;
-  const leads = turn.plan?.leads;
   delete run.stalled;
   clearSlots(turn, clear);
   for (const name of clear) run.refusals = { ...run.refusals, [name]: (run.refusals?.[name] ?? 0) + 1 };
@@ -22,11 +20,11 @@ export function stopAt(
   if (clear.some((name) => !isSecret(turn, name))) {
     run.confirmations = run.confirmations.filter(({ acceptedTurn }) => acceptedTurn !== null);
   }
-  if (clear.length > 0 && leads && !state) return { kind: 'again', ruling, answer };
+  // A plan that has a last state goes on by itself. Any other hands back to the rules.
+  if (clear.length > 0 && !state && turn.plan?.state) return { kind: 'again', ruling, answer };
   if (clear.length > 0) turn.notices.push(answer);
-  if (state) changeState(turn, state);
   // With no state to go to, the rules would take the stop for the end of the plan.
   return state || clear.length > 0
-    ? { kind: 'stopped', answer }
+    ? { kind: 'stopped', answer, state }
     : { kind: 'abandoned', status: 'STOPPED', text: answer };
 }

@@ -2,6 +2,7 @@ import { listedOffers } from '../choices/listing.ts';
 import type { JsonObject } from '../../data/json.ts';
 import type { Reply } from '../contract/turn-contract.ts';
 import type { Turn } from '../turn/turn.ts';
+import { answerTo } from '../contract/waiting.ts';
 
 const SHOWN_KEYWORDS = ['type', 'format', 'enum', 'minimum', 'maximum', 'pattern'];
 
@@ -14,16 +15,17 @@ export function expectationOf(turn: Turn): Pick<Reply, 'choices' | 'expects'> {
       expects: { kind: 'choice' },
     };
   }
-  if (run.dormant) return { expects: { kind: 'confirmation' } };
-  if (run.check) return { expects: { kind: 'check' } };
+  if (run.waiting.dormant) return { expects: { kind: 'confirmation' } };
+  if (run.waiting.kind === 'check') return { expects: { kind: 'check' } };
   const listed = listedOffers(turn);
   if (listed) {
     const choices = listed.shown.map(({ id, label, number }) => ({ id, label, number }));
     return { choices, expects: { kind: 'choice', slot: listed.slot, more: listed.more } };
   }
-  if (run.awaiting === 'nothing') return {};
-  const slots = run.asked.map((name) => describeSlot(turn, name));
-  return { expects: slots.length > 0 ? { kind: 'slots', slots } : { kind: run.awaiting } };
+  if (turn.awaits === 'nothing') return {};
+  const slots = turn.asked.map((name) => describeSlot(turn, name));
+  if (slots.length > 0) return { expects: { kind: 'slots', slots } };
+  return { expects: { kind: turn.awaits === 'callback' ? 'result' : answerTo(turn.awaits) } };
 }
 
 function describeSlot({ form }: Turn, name: string): JsonObject {

@@ -1,15 +1,15 @@
-import type { Repair } from '../turn/pass.ts';
 import { UNKNOWN } from '../contract/scope-index.ts';
 import type { Turn } from '../turn/turn.ts';
 import type { Phrase } from '../contract/wording.ts';
+import type { Decision } from '../run/decision.ts';
 
 const TOPICS_SHOWN = 12;
 
 /** What to say when no flow is running. A pack's own response for `UNKNOWN` takes its place. */
-export function helpAfter(turn: Turn, opening?: Phrase): Repair | undefined {
+export function helpAfter(turn: Turn, opening?: Phrase): Decision | undefined {
   if (turn.config.responses.inForce({ intent: UNKNOWN, state: UNKNOWN }).length > 0) return undefined;
   const text = [opening && turn.say(opening), helpText(turn)].filter(Boolean).join(' ');
-  return { text, awaiting: 'nothing' };
+  return { next: { kind: 'nothing' }, text };
 }
 
 /** Lists what the user can do. */

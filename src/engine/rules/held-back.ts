@@ -3,7 +3,7 @@ import { FAILURE_NAMES } from '../calls/call-faults.ts';
 import type { Action, Rule } from '../contract/config.ts';
 import type { Turn } from '../turn/turn.ts';
 
-export const MESSAGE_NAMES = ['userText', 'resolvedUserInput', 'dialogue_act', 'routing_decision'];
+const MESSAGE_NAMES = ['userText', 'resolvedUserInput', 'dialogue_act', 'routing_decision'];
 
 export function makesCall(action: Action): boolean {
   if (action.kind === 'SET_INPUT_PARAM') return Object.hasOwn(action.values, 'tool_request');
@@ -22,6 +22,6 @@ export function isHeldBack(turn: Turn, rule: Rule): boolean {
   return turn.interaction.mode !== 'ERROR' && rule.condition.on !== 'text' && !reads(rule, MESSAGE_NAMES);
 }
 
-export function reads({ condition }: Rule, names: string[]): boolean {
+function reads({ condition }: Rule, names: string[]): boolean {
   return 'path' in condition && condition.path.paths.some((path) => path.some((key) => names.includes(key)));
 }

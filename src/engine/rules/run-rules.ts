@@ -52,9 +52,13 @@ async function runOnce(turn: Turn, phase: Phase, rules: Rule[], fired: Set<Rule>
   const where = { rulePhase: phase, ruleExecutionSource: SOURCES[phase] };
   const missed: Rule[] = [];
   let facts: JsonObject | undefined;
-  let mover: Rule | undefined;
+  const read = (): JsonObject => (facts ??= factsOf(turn));
+  const earlier: Rule[] = [];
   for (const rule of rules) {
-    if (isHeldBack(turn, rule) || !matches(turn, rule, () => (facts ??= factsOf(turn)))) {
+    if (
+      isHeldBack(turn, rule) ||
+      !(turn.host.suppose?.matches(turn, rule, read, earlier) ?? matches(turn, rule, read))
+    ) {
       missed.push(rule);
       continue;
     }
@@ -67,11 +71,10 @@ async function runOnce(turn: Turn, phase: Phase, rules: Rule[], fired: Set<Rule>
       { ruleId, action: action.kind, ruleType: type, ruleStateCode: rule.state, ...where },
       EMITTER,
     );
-    if (action.kind === 'SET_STATE') {
-      if (mover && action.state !== turn.run.state)
-        turn.audit('RULE_COLLISION', { ruleId, overwrites: mover.id });
-      mover = rule;
-    }
+    const mover = earlier.findLast((other) => other.action.kind === 'SET_STATE');
+    if (mover && action.kind === 'SET_STATE' && action.state !== turn.run.state)
+      turn.audit('RULE_COLLISION', { ruleId, overwrites: mover.id });
+    earlier.push(rule);
     const outcome = await applyAction(turn, rule);
     if (outcome) return outcome;
     turn.audit(

@@ -2,9 +2,9 @@
 import { answerFault } from '../calls/call-faults.ts';
 import { describeFault } from '../calls/call-result.ts';
 import { callOnce } from '../calls/calls.ts';
-import type { Rule } from '../contract/config.ts';
+import { PHASES, type Rule } from '../contract/config.ts';
 import { resumeYes } from '../run/confirmation.ts';
-import { RESPOND_NOW, type StepOutcome } from '../turn/step.ts';
+import { type StepOutcome } from '../turn/step.ts';
 import { taskCall } from '../calls/task-call.ts';
 import type { Turn } from '../turn/turn.ts';
 
@@ -19,7 +19,7 @@ export async function runTasks(turn: Turn, { id: ruleId, action }: Rule): Promis
     const result = await callOnce(turn, call);
     if (result.kind !== 'succeeded') {
       turn.audit('SET_TASK_FAILED', { ruleId, beanName: bean, method, errorMessage: describeFault(result) });
-      return answerFault(turn, result, { call }) ?? RESPOND_NOW;
+      return answerFault(turn, result, { call }) ?? 'readyToAnswer';
     }
     turn.run.params.task_result = result.result;
   }
@@ -29,9 +29,8 @@ export async function runTasks(turn: Turn, { id: ruleId, action }: Rule): Promis
 /** "Try again" does not match the rule whose task failed, so that rule is found from where the run stalled. */
 export async function retryTasks(turn: Turn): Promise<StepOutcome> {
   const origin = turn.run.stalled?.call?.origin;
-  const rule = Object.values(turn.config.rules)
-    .flatMap(({ rows }) => rows)
-    .find(({ id }) => origin?.kind === 'rule' && origin.id === id);
+  if (origin?.kind !== 'rule') return;
+  const rule = PHASES.flatMap((phase) => turn.config.rules[phase].rows).find(({ id }) => id === origin.id);
   if (!rule || turn.spentRules.has(rule.id)) return;
   turn.spentRules.add(rule.id);
   return (await runTasks(turn, rule)) ?? resumeYes(turn);

@@ -177,9 +177,9 @@ function shownResults(turn: Turn, templates: Template[]): Confirmation['shown'] 
     .filter(({ value }) => value !== undefined);
 }
 
-function wasOnlyAside({ pass, run }: Turn): boolean {
+function wasOnlyAside({ pass, awaits }: Turn): boolean {
   const reserved =
     pass.offersValues ||
     (['negate', 'edit', 'conditional', 'cancelWhich'] as const).some((act) => pass.has(act));
-  return run.awaiting === 'confirmation' && pass.understanding.certain && !reserved;
+  return awaits === 'confirmation' && pass.understanding.certain && !reserved;
 }

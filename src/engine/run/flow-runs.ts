@@ -3,12 +3,13 @@ import { asksForConfirmation } from './confirmation.ts';
 import { UNKNOWN, type Scoped } from '../contract/scope-index.ts';
 import { newRun, type FlowRun } from '../contract/state.ts';
 import type { Turn } from '../turn/turn.ts';
+import { isStall } from '../contract/waiting.ts';
 
 /** Beyond this many interrupted runs, the oldest that waits only for the user is forgotten. */
 const STACK_LIMIT = 5;
 
 export function isUnderway(run: FlowRun): boolean {
-  return run.awaiting !== 'nothing';
+  return run.waiting.kind !== 'nothing';
 }
 
 /** Replaces the current run with an empty one, on the active version. */
@@ -17,7 +18,7 @@ export function beginRun(turn: Turn, scope?: Scoped): FlowRun {
   turn.state.run = newRun(turn.uniqueKey(`${turn.number}`), turn.active.version, scope);
   turn.pass.startState = turn.run.state;
   turn.pass.moves = [];
-  turn.pass.retryOf = undefined;
+  turn.pass.retryOf = turn.pass.check = undefined;
   return turn.run;
 }
 
@@ -32,9 +33,12 @@ export function interruptRun(turn: Turn): void {
 }
 
 /** A run that waits for the outside, an operator or news of a write is not waiting for the user to come back. */
-export function waitsForOthers({ awaiting, undoing, stalled }: FlowRun): boolean {
+export function waitsForOthers({ waiting, undoing, stalled }: FlowRun): boolean {
   return (
-    awaiting === 'result' || !!undoing || stalled?.outcome === 'unknown' || stalled?.heldIn !== undefined
+    waiting.kind === 'callback' ||
+    !!undoing ||
+    stalled?.outcome === 'unknown' ||
+    stalled?.heldIn !== undefined
   );
 }
 
@@ -66,7 +70,7 @@ export function changeState(turn: Turn, state: string): void {
   run.state = state;
   pass.moves.push(state);
   if (pass.signals.dialogue_act !== 'AFFIRM') return;
-  const confirming = run.awaiting === 'confirmation' || run.awaiting === 'retry';
+  const confirming = turn.awaits === 'confirmation' || isStall(turn.awaits);
   const asksAnew = confirming
     ? state !== run.confirmations.at(-1)?.state && turn.interaction.allows.includes('affirm')
     : asksForConfirmation(turn);

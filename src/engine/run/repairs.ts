@@ -10,26 +10,21 @@ import { runRules } from '../rules/run-rules.ts';
 import { shownNeed, titlesOf } from '../reply/showing.ts';
 import { frozenSlots } from './records.ts';
 import type { FlowRun } from '../contract/state.ts';
-import { goTo, RESPOND_NOW, stop, type StepOutcome } from '../turn/step.ts';
+import { stop, type StepOutcome } from '../turn/step.ts';
 import type { Turn } from '../turn/turn.ts';
+import { ask, end } from './decision.ts';
 
 /** Asks again: for one slot at a time, saying what it takes, and from the third miss on with the ways out. */
 export function reprompt(turn: Turn): void {
   const { run, pass } = turn;
   const { acts, why } = pass.reading;
-  const confirming = run.awaiting === 'confirmation';
+  const confirming = turn.awaits === 'confirmation';
   run.misses++;
-  if (run.misses >= 2 && run.check) dropGuesses(run);
-  const nearly = confirming && acts.includes('nearYes');
-  const opening =
-    confirming && acts.includes('conditional') ? 'conditional' : nearly ? 'nearYes' : 'notUnderstood';
-  const sentences = [
-    turn.say(
-      why === 'VALUE_REFUSED' && run.awaiting === 'slots' && acts.includes('negate') ? 'negated' : opening,
-    ),
-  ];
-  const [first, second] =
-    run.awaiting === 'slots' && !run.check ? [...new Set([...run.asked, ...turn.missing])] : [];
+  if (run.misses >= 2 && run.waiting.kind === 'check') dropGuesses(run);
+  const hedge = (['conditional', 'nearYes'] as const).find((act) => confirming && acts.includes(act));
+  const negated = why === 'VALUE_REFUSED' && turn.awaits === 'slots' && acts.includes('negate');
+  const sentences = [turn.say(negated ? 'negated' : (hedge ?? 'notUnderstood'))];
+  const [first, second] = run.waiting.kind === 'slots' ? [...new Set([...turn.asked, ...turn.missing])] : [];
   const slot = first === undefined || turn.plan?.choosing.has(first) ? undefined : turn.form?.slot(first);
   if (slot && !second && slot.takes.wording !== 'expectText')
     sentences.push(turn.say('canTake', { expected: shownNeed(turn, slot.name, slot.takes) }));
@@ -37,17 +32,17 @@ export function reprompt(turn: Turn): void {
   if (confirming && acts.includes('edit')) {
     sentences.push(turn.say('nothingChanged'));
     askWhatToChange(turn);
-  } else if (confirming && (run.misses >= 2 || opening !== 'notUnderstood')) pass.closing = 'answerYesOrNo';
+  } else if (confirming && (run.misses >= 2 || hedge)) pass.closing = 'answerYesOrNo';
   pass.apology = sentences.join(' ');
   if (!slot || !second) return;
   const text = turn.say('answerOneSlot', { slot: slot.title });
-  pass.repair = { text, awaiting: 'slots', asked: [slot.name], unlessLeft: run.state };
+  pass.decision = { ...ask('slots', [slot.name], text), unlessLeft: run.state };
 }
 
 /** Where the question itself proposes to cancel something, "cancel" is not offered as the way out. */
 function waysOut(turn: Turn): string {
   const twoWays =
-    turn.run.awaiting === 'confirmation' && proposesCancelling(turn.run.question, turn.config.lexicon);
+    turn.awaits === 'confirmation' && proposesCancelling(turn.run.waiting.question, turn.config.lexicon);
   return turn.say(twoWays ? 'waysOutOfCancelling' : 'waysOut');
 }
 
@@ -58,8 +53,8 @@ export function takeLeave(turn: Turn): StepOutcome {
 }
 
 export function repeatReply(turn: Turn): StepOutcome {
-  if (turn.run.awaiting === 'confirmation' || turn.run.listing) return RESPOND_NOW;
-  return stop(turn, turn.run.awaiting === 'nothing' ? turn.state.lastReply : turn.run.question);
+  if (turn.awaits === 'confirmation' || turn.run.listing) return 'readyToAnswer';
+  return stop(turn, turn.awaits === 'nothing' ? turn.state.lastReply : turn.run.waiting.question);
 }
 
 /** Ends the run at the user's wish. Its writes are undone where they can be, unless it `keepsWrites`. */
@@ -69,7 +64,7 @@ export function cancelRun(turn: Turn, keepsWrites = false): void {
   pass.signals.skip_schema_extraction = true;
   if (plan && !keepsWrites && !run.undoing && beginUndo(turn, plan, { text: turn.say('cancelled') })) return;
   const text = withWhatStands(turn, turn.say('cancelled'));
-  pass.repair = { text, awaiting: 'nothing', endsRun: true, unlessLeft: run.state };
+  pass.decision = { ...end(text), unlessLeft: run.state };
   pass.signals.skip_tool_execution = true;
 }
 
@@ -83,7 +78,7 @@ export async function restartRun(turn: Turn): Promise<StepOutcome> {
   beginRun(turn, { intent, state: entryState }).sensitive = sensitive;
   Object.assign(turn.pass.understanding, { values: {}, doubts: [] });
   turn.pass.signals.dialogue_act = 'NEW_REQUEST';
-  return (await runRules(turn, 'POST_AGENT_INTENT')) ?? goTo('AddContainerDataStep');
+  return (await runRules(turn, 'POST_AGENT_INTENT')) ?? 'runBegan';
 }
 
 /** Returns to the run that was interrupted last. The current one waits in its place. */
@@ -94,39 +89,39 @@ export async function goBack(turn: Turn, earlier: FlowRun): Promise<StepOutcome>
   doubtConfirmation(earlier);
   turn.audit('FLOW_RESUMED');
   turn.notice('resuming');
-  return RESPOND_NOW;
+  return 'readyToAnswer';
 }
 
 /** Answers a "no", or a wish to change something unnamed. A "no" where there is nothing to change ends the run. */
 export function askWhatToChange(turn: Turn): void {
   const { run, pass } = turn;
   const refuses = pass.signals.dialogue_act === 'NEGATE';
-  if (run.awaiting === 'result' || (refuses && declineInPlan(turn))) return;
-  if (refuses && run.awaiting === 'slots') {
+  if (turn.awaits === 'callback' || (refuses && declineInPlan(turn))) return;
+  if (refuses && turn.awaits === 'slots') {
     return turn.required.length > 0 ? turn.notice('waysOut') : skipSlots(turn);
   }
   const frozen = frozenSlots(run);
   const open = (turn.form?.slots ?? [])
     .map(({ name }) => name)
     .filter((name) => Object.hasOwn(run.slots, name) && !frozen.includes(name));
-  if (refuses && (open.length === 0 || run.awaiting !== 'confirmation')) {
-    if (run.awaiting === 'change' && run.confirmations.at(-1)?.state === run.state)
+  if (refuses && (open.length === 0 || turn.awaits !== 'confirmation')) {
+    if (turn.awaits === 'change' && run.confirmations.at(-1)?.state === run.state)
       return turn.notice('waysOut');
     // A "no" refuses what its question proposes, and says nothing about earlier writes.
-    return cancelRun(turn, run.awaiting === 'confirmation');
+    return cancelRun(turn, turn.awaits === 'confirmation');
   }
   if (open.length === 0) return;
   doubtConfirmation(run);
   const known = open.length === 1 && !pass.understanding.understood && !turn.plan?.choosing.has(open[0]!);
   const text = turn.say(known ? 'askSlots' : 'whatToChange', { slots: titlesOf(turn, open) });
-  pass.repair = { text, awaiting: 'change', asked: known ? open : [], unlessLeft: run.state };
+  pass.decision = { ...ask('change', known ? open : [], text), unlessLeft: run.state };
 }
 
 /** An optional slot is left empty. A required one is asked for again. */
 export function skipSlots(turn: Turn): void {
   const { run } = turn;
   const { required, missing } = turn;
-  const optional = run.asked.filter((name) => missing.includes(name) && !required.includes(name));
+  const optional = turn.asked.filter((name) => missing.includes(name) && !required.includes(name));
   run.skipped.push(...optional);
   if (optional.length === 0 && required.length > 0)
     turn.notice('cannotSkip', { slots: titlesOf(turn, required) });

@@ -16,6 +16,7 @@ import { taskCall } from '../calls/task-call.ts';
 import { TurnError } from '../../data/turn-error.ts';
 import type { Turn } from '../turn/turn.ts';
 import type { Doubt } from '../../language/index.ts';
+import { ask } from './decision.ts';
 
 const OTHERS_SHOWN = 5;
 
@@ -65,7 +66,7 @@ export async function storeValues(turn: Turn, given: JsonObject, doubted: Doubt[
     else run.slots[name] = values[name]!;
   }
   if (changed.length > 0) run.answered = changed;
-  if (changed.length === 0 && remarks.some(Boolean) && run.awaiting === 'confirmation')
+  if (changed.length === 0 && remarks.some(Boolean) && turn.awaits === 'confirmation')
     remarks.unshift(turn.say('nothingChanged'));
   if (remarks.length > 0) askAgain(turn, remarks, [...new Set(asked)], doubts);
   return changed;
@@ -106,7 +107,9 @@ function forgetDependents(turn: Turn, changed: string[]): void {
   if (run.stalled?.outcome !== 'unknown') delete run.stalled;
 
   delete run.listing;
-  if (!turn.plan?.leads && run.confirmations.at(-1)?.acceptedTurn && finishedWrites(run).length === 0)
+  const latest = run.confirmations.at(-1);
+  // A plan's confirm step judges its own "yes" when the walk comes to it.
+  if (latest?.acceptedTurn && !turn.plan?.confirms.has(latest.state) && finishedWrites(run).length === 0)
     reopenConfirmation(turn);
 }
 
@@ -150,14 +153,16 @@ function remarkOn(turn: Turn, given: Doubt): string {
 function askAgain(turn: Turn, remarks: string[], asked: string[], doubts: Doubt[]): void {
   const collecting = turn.missing.length > 0;
   // A plan's own question asks for the slot better than ours would.
-  const covered = turn.plan?.leads ? asked.every((name) => turn.missing.includes(name)) : asked.length === 0;
+  const covered = asked.every((name) => turn.run.collecting && turn.missing.includes(name));
   const asksItself = doubts.some(({ kind }) => kind === 'either');
   if (covered && collecting && !asksItself) return void turn.notices.push(...remarks);
-  const slots = titlesOf(turn, asked.length > 0 ? asked : Object.keys(turn.run.slots));
+  const doubted = asked.length > 0 ? asked : Object.keys(turn.run.slots);
+  const slots = titlesOf(turn, doubted);
   const question = doubts.some(({ kind }) => kind === 'unplaced')
     ? turn.say('nameTheSlot')
     : turn.say(asked.length > 0 ? 'askSlots' : 'whatToChange', { slots });
   const text = [...remarks, !asksItself && question].filter(Boolean).join(' ');
-  turn.pass.repair = { text, awaiting: collecting ? 'slots' : 'change', asked };
-  turn.pass.signals.skip_tool_execution ||= !turn.plan?.leads;
+  turn.pass.decision = ask(collecting ? 'slots' : 'change', asked, text);
+  // A plan that collects the slot halts there by itself.
+  turn.pass.signals.skip_tool_execution ||= !doubted.some((name) => turn.plan?.collects.has(name));
 }

@@ -8,10 +8,14 @@ import {
   type MadeCall,
   type Wait,
 } from '../contract/state.ts';
+import type { Waiting } from '../contract/waiting.ts';
+import { stalledOn } from './decision.ts';
 import { recordCall, recordOf } from './records.ts';
 
 /** In format 1 a run had a list or a count for each kind of thing that a step produces. */
-interface RunInFormat1 extends Omit<FlowRun, 'steps'> {
+interface RunInFormat1 extends Omit<FlowRun, 'steps' | 'waiting'>, Omit<Waiting, 'kind'> {
+  awaiting: 'nothing' | 'slots' | 'confirmation' | 'change' | 'retry' | 'result';
+  asked: string[];
   observations: MadeCall[];
   declined?: string[];
   said?: string[];
@@ -38,8 +42,10 @@ export function upgradeState(stored: ConversationState | StateInFormat1): Conver
 }
 
 function upgradeRun(stored: RunInFormat1): FlowRun {
-  const { observations, declined = [], said = [], rounds = {}, resends = {}, waits = [], ...kept } = stored;
-  const run: FlowRun = { ...kept, steps: said.map((text, at) => ({ address: `said:${at}`, said: text })) };
+  const { observations, declined = [], said = [], rounds = {}, resends = {}, waits = [], ...rest } = stored;
+  const { awaiting, asked, question, askedIn, askedAt, dormant, ...kept } = rest;
+  const steps = said.map((text, at) => ({ address: `said:${at}`, said: text }));
+  const run: FlowRun = { ...kept, steps, waiting: { kind: 'nothing', question, askedIn, askedAt, dormant } };
   for (const [step, round] of Object.entries(rounds)) recordOf(run, step).round = round;
   for (const [step, count] of Object.entries(resends)) recordOf(run, step).resends = count;
   for (const { step, ...wait } of waits) recordOf(run, step).wait = wait;
@@ -55,6 +61,9 @@ function upgradeRun(stored: RunInFormat1): FlowRun {
       ...(held && { outcome: 'held' }),
     };
   }
+  const awaited =
+    awaiting === 'retry' ? stalledOn(run) : { kind: awaiting === 'result' ? 'callback' : awaiting };
+  Object.assign(run.waiting, awaited, (awaiting === 'slots' || awaiting === 'change') && { slots: asked });
   const unsure = stalled?.outcome === 'unknown' && stalled.call ? [{ ...stalled.call, write: true }] : [];
   // The branches that were taken were not stored. The plan's next walk adds them.
   const calls: (Call & Partial<MadeCall>)[] = [...observations, ...unsure];

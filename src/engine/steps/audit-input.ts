@@ -5,7 +5,7 @@ export const cacheInspectAudit: Step = {
   name: 'CacheInspectAuditStep',
   run(turn) {
     if (!turn.active.settings['convengine.audit.cache-inspector']) return;
-    const { version, awaiting } = turn.run;
+    const [{ version }, awaiting] = [turn.run, turn.awaits];
     const snapshot = { context: contextOf(turn), version, activeVersion: turn.active.version, awaiting };
     turn.audit('CACHE_INSPECTION', { cache_snapshot: snapshot });
   },

@@ -3,12 +3,13 @@ import { describeCalls } from '../reply/what-stands.ts';
 import { onGranted, onRefused, takeDecision } from '../people/decisions.ts';
 import { isOpen, waitsOf } from '../plans/late-answer.ts';
 import type { FlowRun } from '../contract/state.ts';
-import { goTo, RESPOND_NOW, stop, type Step, type StepOutcome } from '../turn/step.ts';
+import { stop, type Step, type StepOutcome } from '../turn/step.ts';
 import { passTime } from '../turn/timers.ts';
 import type { ConversationEvent } from '../contract/turn-contract.ts';
 import type { Turn } from '../turn/turn.ts';
 import { retryStalled } from './correction.ts';
 import { operatorActs } from './hand-off.ts';
+import { wait } from '../run/decision.ts';
 
 type RunEvent = Exclude<ConversationEvent, { kind: 'operator' }>;
 
@@ -43,13 +44,13 @@ function receives({ input }: Turn, run: FlowRun, event: RunEvent): boolean {
       outcome === 'unknown' || (outcome === event.outcome && run.stalled?.writeKey !== undefined);
     return awaited && writeKey === event.writeKey && call?.name === event.tool;
   }
-  const wait = waitsOf(run).find((one) =>
+  const callback = waitsOf(run).find((one) =>
     event.kind === 'timer'
       ? isOpen(one) && one.deadline <= input.now
       : one.id === event.wait && one.result === undefined && !one.over,
   );
-  if (wait) Object.assign(wait, event.kind === 'timer' ? { over: true } : { result: event.result });
-  return wait !== undefined && isUnderway(run);
+  if (callback) Object.assign(callback, event.kind === 'timer' ? { over: true } : { result: event.result });
+  return callback !== undefined && isUnderway(run);
 }
 
 /** The run goes on from the call that it waited at. A write that was settled as failed is not sent again unasked. */
@@ -61,15 +62,14 @@ async function goOn(turn: Turn, event: RunEvent): Promise<StepOutcome> {
   }
   if (event.kind === 'settled' && event.outcome === 'failed') {
     run.stalled!.outcome = 'failed';
-    pass.repair = { text: `${settledText(turn, event)} ${turn.say('offerRetry')}`, awaiting: 'retry' };
-    return RESPOND_NOW;
+    return wait(run, `${settledText(turn, event)} ${turn.say('offerRetry')}`);
   }
   if (event.kind === 'settled') run.stalled!.settled = true;
   pass.understanding.understood = true;
   pass.signals.dialogue_act = 'ANSWER';
   run.misses = 0;
   const halted = run.stalled && (await retryStalled(turn));
-  return halted || goTo('DisambiguationStep');
+  return halted || 'routed';
 }
 
 function settledText(turn: Turn, { tool, outcome }: ConversationEvent & { kind: 'settled' }): string {

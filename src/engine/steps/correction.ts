@@ -19,9 +19,10 @@ import type { RoutingDecision } from '../convengine/signals.ts';
 import { helpText } from '../reply/help.ts';
 import { slotSummary } from '../reply/showing.ts';
 import { storeValues } from '../run/slots.ts';
-import { RESPOND_NOW, type Step, type StepOutcome } from '../turn/step.ts';
+import { type Step, type StepOutcome } from '../turn/step.ts';
 import type { Turn } from '../turn/turn.ts';
 import { asksToRetry } from './dialogue-act.ts';
+import { wait } from '../run/decision.ts';
 
 /** Routes a message that belongs to the current run: a yes, a no, an edit, a retry, or a way out. */
 export const correction: Step = {
@@ -35,11 +36,8 @@ export const correction: Step = {
     if (!pass.understanding.understood) return checkNow(turn) ? undefined : reprompt(turn);
     run.misses = 0;
 
-    if (run.stalled?.outcome === 'unknown' && ['EDIT', 'RESET', 'NEGATE'].includes(act)) {
-      const text = `${turn.say('changeWhileUnknown')} ${turn.say('outcomeUnknown')}`;
-      pass.repair = { text, awaiting: 'retry' };
-      return RESPOND_NOW;
-    }
+    if (run.stalled?.outcome === 'unknown' && ['EDIT', 'RESET', 'NEGATE'].includes(act))
+      return wait(run, `${turn.say('changeWhileUnknown')} ${turn.say('outcomeUnknown')}`);
     if (pass.understanding.wants === 'more') return turnPage(turn);
     if (pass.understanding.wants === 'resend') return resend(turn);
     if (act === 'RESET') return await restartRun(turn);
@@ -48,14 +46,14 @@ export const correction: Step = {
     const earlier =
       pass.has('resume') && act !== 'AFFIRM' && !pass.understanding.request && turn.state.stack.at(-1);
     if (earlier) return await goBack(turn, earlier);
-    if (asksToRetry(turn)) return onlyOperatorHelps(turn) ? RESPOND_NOW : await retryStalled(turn);
-    if (run.awaiting === 'confirmation' && act === 'AFFIRM') return confirm(turn);
+    if (asksToRetry(turn)) return onlyOperatorHelps(turn) ? 'readyToAnswer' : await retryStalled(turn);
+    if (turn.awaits === 'confirmation' && act === 'AFFIRM') return confirm(turn);
     if (pass.has('cancelWhich')) return askWhichCancel(turn);
     if (pass.has('farewell') && act !== 'NEGATE' && !pass.understanding.request) return takeLeave(turn);
     if (pass.has('help') && !pass.understanding.request) return void turn.notices.push(helpText(turn));
     if (pass.has('nearYes') || pass.has('conditional')) pass.closing = 'answerYesOrNo';
     if (pass.has('conditional'))
-      return run.awaiting === 'confirmation' ? turn.notice('conditional') : undefined;
+      return turn.awaits === 'confirmation' ? turn.notice('conditional') : undefined;
     if (pass.has('skip')) return skipSlots(turn);
     if (act === 'EDIT' || act === 'NEGATE') return askWhatToChange(turn);
   },
@@ -81,7 +79,7 @@ function confirm(turn: Turn): void {
 /** Where the state does not allow an edit in place, extraction takes the values like any others. */
 async function correct(turn: Turn): Promise<StepOutcome> {
   const { pass, run, interaction } = turn;
-  if (interaction.mode !== 'NORMAL' && run.awaiting !== 'slots' && !interaction.allows.includes('edit'))
+  if (interaction.mode !== 'NORMAL' && turn.awaits !== 'slots' && !interaction.allows.includes('edit'))
     return;
   const changed = await storeValues(turn, pass.understanding.values, pass.understanding.doubts);
   pass.signals.correction_applied = changed.length > 0;

@@ -4,11 +4,12 @@ import { asksForConfirmation, objectionToYes } from '../run/confirmation.ts';
 import { understandByCode } from '../message/by-code.ts';
 import { understandByModel, withoutYes } from '../message/by-model.ts';
 import { readByModel } from '../message/model-reading.ts';
-import type { Understanding } from '../turn/pass.ts';
+import { understood, type Understanding } from '../turn/pass.ts';
 import { runRules } from '../rules/run-rules.ts';
 import type { DialogueAct } from '../convengine/signals.ts';
-import { RESPOND_NOW, type Step } from '../turn/step.ts';
+import { type Step } from '../turn/step.ts';
 import type { Turn } from '../turn/turn.ts';
+import { isStall } from '../contract/waiting.ts';
 
 const SETTLED = 0.95;
 const UNSETTLED = 0.7;
@@ -61,15 +62,17 @@ export const dialogueAct: Step = {
       dialogueActResolveMode: mode,
       ...readingForAudit(turn, code.reading),
     });
-    if (refusesYes(turn)) return RESPOND_NOW;
+    if (refusesYes(turn)) return 'readyToAnswer';
     if (asksToRetry(turn)) pass.retryOf = turn.run.stalled?.messageId ?? turn.message.id;
-    return (await runRules(turn, 'POST_DIALOGUE_ACT')) ?? (refusesYes(turn) ? RESPOND_NOW : undefined);
+    return (await runRules(turn, 'POST_DIALOGUE_ACT')) ?? (refusesYes(turn) ? 'readyToAnswer' : undefined);
   },
 };
 
 /** Whether the message is known to have been sent before the open question could be seen. */
 function isBeforeItsQuestion({ message, run, input }: Turn): boolean {
-  return message.seenTurn !== null && message.seenTurn < (run.askedIn ?? 0) && !input.state?.clarification;
+  return (
+    message.seenTurn !== null && message.seenTurn < (run.waiting.askedIn ?? 0) && !input.state?.clarification
+  );
 }
 
 /** Whether it gives a value that only the open question could make sense of. */
@@ -82,20 +85,20 @@ function isBareAnswer({ pass, message }: Turn): boolean {
 
 function askAgain(turn: Turn): Understanding {
   turn.notice('unseen');
-  return { understood: true, certain: false, acts: [], values: {}, doubts: [] };
+  return understood({ certain: false });
 }
 
-export function asksToRetry({ run, pass }: Turn): boolean {
+export function asksToRetry({ awaits, pass }: Turn): boolean {
   const asks = pass.has('retry') || pass.signals.dialogue_act === 'AFFIRM';
-  return run.awaiting === 'retry' && asks && !pass.offersValues && !pass.has('cancel');
+  return isStall(awaits) && asks && !pass.offersValues && !pass.has('cancel');
 }
 
 /** A "yes" that does not count must not reach the rules either, or one of them could report a success. */
 function refusesYes(turn: Turn): boolean {
-  const { awaiting } = turn.run;
+  const { awaits } = turn;
   if (turn.pass.signals.dialogue_act !== 'AFFIRM') return false;
-  const misplaced = (awaiting === 'change' || awaiting === 'slots') && asksForConfirmation(turn);
-  const objection = awaiting === 'confirmation' ? objectionToYes(turn) : misplaced && 'askingAgain';
+  const misplaced = (awaits === 'change' || awaits === 'slots') && asksForConfirmation(turn);
+  const objection = awaits === 'confirmation' ? objectionToYes(turn) : misplaced && 'askingAgain';
   if (!objection) return false;
   turn.audit('CONFIRMATION_REJECTED', { reason: objection, seenTurn: turn.message.seenTurn });
   if (objection === 'expired' && turn.config.pendingActions.inForce(turn.run).length > 0) {
@@ -107,20 +110,18 @@ function refusesYes(turn: Turn): boolean {
 
 /** ConvEngine's single act for the message: the one that decides its route. */
 function actOf(
-  { run, pass }: Turn,
+  { run, pass, awaits }: Turn,
   { acts, values, doubts }: Pick<Understanding, 'acts' | 'values' | 'doubts'>,
 ): DialogueAct {
   const given = Object.keys(values);
   if (acts.includes('restart')) return 'RESET';
   if (given.length > 0 || doubts.length > 0) {
-    return run.awaiting === 'slots' && !given.some((name) => Object.hasOwn(run.slots, name))
-      ? 'ANSWER'
-      : 'EDIT';
+    return awaits === 'slots' && !given.some((name) => Object.hasOwn(run.slots, name)) ? 'ANSWER' : 'EDIT';
   }
   if (acts.includes('edit')) return 'EDIT';
   if (acts.includes('negate') || acts.includes('cancel')) return 'NEGATE';
   if (acts.includes('affirm') && !acts.includes('conditional')) return 'AFFIRM';
   if (acts.includes('question') || pass.text.trimEnd().endsWith('?')) return 'QUESTION';
   if (acts.includes('greeting') && acts.length === 1) return 'GREETING';
-  return run.awaiting !== 'nothing' && acts.length > 0 ? 'ANSWER' : 'NEW_REQUEST';
+  return awaits !== 'nothing' && acts.length > 0 ? 'ANSWER' : 'NEW_REQUEST';
 }

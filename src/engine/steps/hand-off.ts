@@ -55,7 +55,7 @@ function asksForPerson(turn: Turn): boolean {
   // "Agent" may be one of the choices that were just offered.
   const picks =
     request.bare &&
-    turn.run.asked.some(offers) &&
+    turn.asked.some(offers) &&
     Object.values(readInRun(turn, text).values).some((value) => !isObject(value) || idsIn(value).length > 0);
   return !picks;
 }
@@ -72,7 +72,7 @@ function begin(turn: Turn, by: string): void {
   delete state.clarification;
   doubtConfirmation(run);
   dropGuesses(run);
-  run.asked = [];
+  if ('slots' in run.waiting) run.waiting.slots = [];
   turn.audit('HANDOFF_STARTED', { by });
 }
 

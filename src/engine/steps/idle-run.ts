@@ -6,34 +6,33 @@ import { classify, foremost } from '../message/classify.ts';
 import { dropResults, finishedWrites } from '../run/records.ts';
 import { withoutCodes } from '../masking/secrets.ts';
 import type { FlowRun } from '../contract/state.ts';
-import { goTo, RESPOND_NOW, stop, type Step, type StepOutcome } from '../turn/step.ts';
+import { stop, type Step, type StepOutcome } from '../turn/step.ts';
 import type { Turn } from '../turn/turn.ts';
 import { readMessage, type Act } from '../../language/index.ts';
+import { understood } from '../turn/pass.ts';
 
 /** A run that was left idle takes nothing from a message until the user has said that they want to go on. */
 export const idleRun: Step = {
   name: 'IdleRunStep',
   run(turn) {
     const { run, pass } = turn;
-    for (const waiting of turn.state.stack.filter((one) => isStale(turn, one))) waiting.dormant = true;
-    if (!run.dormant && !isStale(turn, run)) return;
+    for (const { waiting } of turn.state.stack.filter((one) => isStale(turn, one))) waiting.dormant = true;
+    if (!run.waiting.dormant && !isStale(turn, run)) return;
     const text = turn.secretText ?? pass.text;
     const acts = actsIn(turn, text);
     if (acts.includes('restart')) return handOn(turn, 'restart');
-    if (acts.includes('cancel') || (run.dormant && acts.includes('negate'))) return handOn(turn, 'cancel');
-    if (acts.includes('resume') || (run.dormant && acts.includes('affirm'))) return resume(turn);
+    if (acts.includes('cancel') || (run.waiting.dormant && acts.includes('negate')))
+      return handOn(turn, 'cancel');
+    if (acts.includes('resume') || (run.waiting.dormant && acts.includes('affirm'))) return resume(turn);
 
     delete turn.state.clarification;
     dropGuesses(run);
-    run.dormant = true;
+    run.waiting.dormant = true;
     const candidates = foremost(otherIntents(turn, classify(turn, text)));
     if (candidates.length > 0) {
-      pass.understanding = {
-        ...pass.understanding,
-        understood: true,
-        request: { text: withoutCodes(turn, text), candidates, source: 'CLASSIFIER' },
-      };
-      return goTo('GuardrailStep');
+      const request = { text: withoutCodes(turn, text), candidates, source: 'CLASSIFIER' as const };
+      pass.understanding = understood({ certain: false, request });
+      return 'routed';
     }
     return stop(turn, offerToResume(turn));
   },
@@ -50,28 +49,20 @@ export function offerToResume(turn: Turn): string {
 function isStale({ settings, input }: Turn, run: FlowRun): boolean {
   const hours = settings['turnkeep.flow.idle-hours'];
   if (!isUnderway(run) || waitsForOthers(run)) return false;
-  return hours > 0 && input.now - (run.askedAt ?? input.now) >= hours * 3_600_000;
+  return hours > 0 && input.now - (run.waiting.askedAt ?? input.now) >= hours * 3_600_000;
 }
 
+/** The acts that the text surely holds, whatever the open question is. */
 export function actsIn(turn: Turn, text: string): Act[] {
-  const { input, timeZone, config } = turn;
-  const situation = {
-    awaiting: 'confirmation' as const,
-    asked: [],
-    question: '',
-    values: {},
-    opening: false,
-    now: input.now,
-    timeZone,
-  };
-  const { acts, certainty } = readMessage(text, undefined, situation, config.lexicon);
+  const bare = { awaiting: 'confirmation' as const, asked: [], question: '', values: {}, opening: false };
+  const { acts, certainty } = readMessage(text, undefined, { ...bare, ...turn.clock }, turn.config.lexicon);
   return certainty === 'sure' ? acts : [];
 }
 
 export function handOn({ pass }: Turn, act: 'restart' | 'cancel'): StepOutcome {
   pass.understanding = { ...pass.understanding, understood: true, acts: [act] };
   pass.signals.dialogue_act = act === 'restart' ? 'RESET' : 'NEGATE';
-  return goTo('CorrectionStep');
+  return 'understood';
 }
 
 function resume(turn: Turn): StepOutcome {
@@ -83,17 +74,16 @@ function resume(turn: Turn): StepOutcome {
 /** The open question is asked again after a pause. No "yes" from before the pause counts. */
 export function askAgain(turn: Turn): StepOutcome {
   turn.pass.understanding.understood = true;
-  if (waitsForOthers(turn.run)) return RESPOND_NOW;
-  forgetReads(turn);
-  doubtConfirmation(turn.run);
-  return goTo(turn.plan?.leads ? 'McpToolStep' : 'ResponseResolutionStep');
-}
-
-/** Lists and quotes are read afresh, unless a write has already been made on them. */
-function forgetReads(turn: Turn): void {
+  if (waitsForOthers(turn.run)) return 'readyToAnswer';
   const { run, plan } = turn;
-  if (!plan?.leads || finishedWrites(run).length > 0) return;
-  dropResults(run, ({ write }) => !write);
-  reopenConfirmation(turn);
-  delete run.stalled;
+  const halted = plan?.halts.has(run.state);
+  // The plan reads its lists and quotes afresh, unless a write has already been made on them.
+  if (halted && finishedWrites(run).length === 0) {
+    dropResults(run, ({ write }) => !write);
+    reopenConfirmation(turn);
+    delete run.stalled;
+  }
+  doubtConfirmation(run);
+  turn.pass.signals.skip_schema_extraction = true;
+  return halted ? 'runHasWork' : 'readyToAnswer';
 }

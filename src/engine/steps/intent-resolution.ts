@@ -3,11 +3,11 @@ import { isSensitive } from '../calls/guarded.ts';
 import { PHASES } from '../contract/config.ts';
 import { acceptedConfirmation, doubtConfirmation } from '../run/confirmation.ts';
 import { beginRun, endRun, interruptRun, isUnderway, resumeRun } from '../run/flow-runs.ts';
-import { Pass, type Request } from '../turn/pass.ts';
+import { Pass, understood, type Request } from '../turn/pass.ts';
 import { helpAfter } from '../reply/help.ts';
 import { runRules } from '../rules/run-rules.ts';
 import { UNKNOWN, type Scoped } from '../contract/scope-index.ts';
-import { RESPOND_NOW, stop, type Step, type StepOutcome } from '../turn/step.ts';
+import { stop, type Step, type StepOutcome } from '../turn/step.ts';
 import type { Turn } from '../turn/turn.ts';
 
 /** Keeps the current run, or enters the intent that the message asks for. A run under way waits on the stack. */
@@ -46,7 +46,7 @@ export const intentResolution: Step = {
 function answersOpenQuestion({ pass }: Turn): boolean {
   return (
     pass.offersValues ||
-    pass.repair !== undefined ||
+    pass.decision !== undefined ||
     pass.signals.routing_decision !== 'CONTINUE_STANDARD_FLOW'
   );
 }
@@ -77,8 +77,8 @@ function answerOutsideFlow(turn: Turn): void {
       : pass.understanding.understood
         ? undefined
         : 'notUnderstood';
-  const repair = own ? { text: own, awaiting: 'nothing' as const } : helpAfter(turn, opening);
-  pass.repair = repair && { ...repair, unlessLeft: UNKNOWN };
+  const decision = own ? { next: { kind: 'nothing' as const }, text: own } : helpAfter(turn, opening);
+  pass.decision = decision && { ...decision, unlessLeft: UNKNOWN };
 }
 
 async function follow(turn: Turn, request: Request): Promise<StepOutcome> {
@@ -99,7 +99,7 @@ async function follow(turn: Turn, request: Request): Promise<StepOutcome> {
     doubtConfirmation(waiting);
     turn.audit('INTENT_RESOLVED', { source: 'STACK' });
     turn.notice('resuming');
-    return RESPOND_NOW;
+    return 'readyToAnswer';
   }
   beginRun(turn, scope).sensitive =
     isSensitive(turn, pass.text) || isSensitive(turn, request.text) || undefined;
@@ -123,7 +123,7 @@ async function follow(turn: Turn, request: Request): Promise<StepOutcome> {
 /** A pass of its own for a request, free of what the message said to the run that it interrupts. */
 export function passFor({ pass: before }: Turn, request: Request): Pass {
   const pass = new Pass(request.text);
-  pass.understanding = { understood: true, certain: false, acts: [], values: {}, doubts: [], request };
+  pass.understanding = understood({ certain: false, request });
   pass.signals.intent_scores = before.signals.intent_scores;
   pass.signals.dialogue_act = before.has('question') ? 'QUESTION' : 'NEW_REQUEST';
   pass.signals.standalone_query = before.signals.standalone_query;

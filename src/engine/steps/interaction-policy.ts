@@ -10,10 +10,10 @@ type Subject = 'PENDING_ACTION' | 'PENDING_SLOT' | 'NONE';
 export const interactionPolicy: Step = {
   name: 'InteractionPolicyStep',
   run(turn) {
-    const { awaiting } = turn.run;
+    const { awaits } = turn;
     const { signals } = turn.pass;
-    const hasPendingAction = awaiting === 'confirmation' && offeredActions(turn).length > 0;
-    const hasPendingSlot = awaiting === 'slots' || awaiting === 'change';
+    const hasPendingAction = awaits === 'confirmation' && offeredActions(turn).length > 0;
+    const hasPendingSlot = awaits === 'slots' || awaits === 'change';
     const subject = hasPendingAction ? 'PENDING_ACTION' : hasPendingSlot ? 'PENDING_SLOT' : 'NONE';
     const configured = turn.settings['convengine.flow.interaction-policy.matrix'].get(
       `${subject}:${signals.dialogue_act}`,

@@ -7,8 +7,9 @@ import { runPlan } from '../plans/declared-plan.ts';
 import type { Ending } from '../plans/ending.ts';
 import { runPlanner } from '../plans/model-planner.ts';
 import { runRules } from '../rules/run-rules.ts';
-import { goTo, RESPOND_NOW, type Step, type StepOutcome } from '../turn/step.ts';
+import { type Step, type StepOutcome } from '../turn/step.ts';
 import type { Turn } from '../turn/turn.ts';
+import { changeState } from '../run/flow-runs.ts';
 
 /** Runs the state's chain of tools: by its declared plan if it has one, and otherwise by the model planner. */
 export const mcpTool: Step = {
@@ -36,17 +37,20 @@ function closedGate(turn: Turn, planner: Planner | undefined, tools: Tool[]): st
   if (!planner?.plan && tools.length === 0) return 'NO_TOOLS_FOR_SCOPE';
   if (pass.signals.skip_tool_execution || pass.failed) return 'SKIPPED_BY_GUARDRAIL';
   if (run.undoing && !run.stalled) return undefined;
-  if (planner?.plan?.leads) {
-    const asked = routing === 'RETRY_IN_PLACE' || Object.keys(turn.secrets).length > 0;
-    // Even where the reply is the engine's own question, the run must come to the state that its values imply.
-    const unchanged = pass.repair && !pass.slotsChanged && !pass.opening;
-    return unchanged || (run.stalled && !asked) ? 'SKIPPED_DIALOGUE_ACT' : undefined;
-  }
-  if (turn.missing.length > 0) return 'SKIPPED_SCHEMA_INCOMPLETE';
+  const plan = planner?.plan;
+  const { missing } = turn;
+  if (missing.length > 0 && !missing.some((name) => plan?.collects.has(name)))
+    return 'SKIPPED_SCHEMA_INCOMPLETE';
   if (routing === 'PROCEED_CONFIRMED' || routing === 'RETRY_IN_PLACE') return undefined;
-  // After a failure, the tools run again only when the user asks.
-  if (run.stalled || act === 'NEGATE' || act === 'RESET') return 'SKIPPED_DIALOGUE_ACT';
-  if (planner?.plan) return undefined;
+  // After a failure, the tools run again only when the user asks, or gives the secret that they need.
+  if (run.stalled && Object.keys(turn.secrets).length === 0) return 'SKIPPED_DIALOGUE_ACT';
+  // A "no" is for the plan only where it answers one of the plan's own questions.
+  if ((act === 'NEGATE' || act === 'RESET') && !plan?.halts.has(run.state)) return 'SKIPPED_DIALOGUE_ACT';
+  if (plan) {
+    // Even where the reply is the engine's own question, the run must come to the state that its values imply.
+    const decided = pass.decision && (pass.decision.unlessLeft ?? run.state) === run.state;
+    return decided && !pass.slotsChanged && !pass.opening ? 'SKIPPED_DIALOGUE_ACT' : undefined;
+  }
   const waitsForYes = asksForConfirmation(turn) && !acceptedConfirmation(turn);
   if (act === 'AFFIRM' || (act === 'EDIT' && (waitsForYes || !pass.slotsChanged)))
     return 'SKIPPED_DIALOGUE_ACT';
@@ -63,9 +67,11 @@ function skip(turn: Turn, status: string): void {
   turn.audit(`MCP_${status}`, { missing_fields: turn.missing });
 }
 
+/** Applies the ending to the run, and shows it to the rules under ConvEngine's names. */
 function conclude(turn: Turn, ending: Ending): StepOutcome {
   const { pass, run } = turn;
-  if (ending.kind === 'handedOver') return goTo('AddContainerDataStep');
+  if (ending.state) changeState(turn, ending.state);
+  if (ending.kind === 'handedOver') return 'runBegan';
   if (ending.kind === 'asking') {
     if (run.stalled?.outcome !== 'unknown') delete run.stalled;
     pass.signals.mcp_status = 'ASKING';
@@ -81,14 +87,13 @@ function conclude(turn: Turn, ending: Ending): StepOutcome {
       outcome: waiting ? 'IN_PROGRESS' : 'STOPPED',
       finished: !waiting,
     });
-    pass.repair = { text: ending.text, awaiting: waiting ? 'result' : 'nothing', endsRun: !waiting };
     turn.audit(`MCP_${status}`);
-    return RESPOND_NOW;
+    return { next: { kind: waiting ? 'callback' : 'end' }, text: ending.text };
   }
   if (ending.kind !== 'faulted') {
     const { answer, kind } = ending;
     delete run.stalled;
-    if (turn.plan?.leads) pass.repair = undefined;
+    if (ending.state) pass.decision = undefined;
     Object.assign(pass.signals, { mcp_status: 'ANSWER', mcp_action: 'ANSWER', mcp_final_answer: answer });
     pass.mcp.finalAnswer = answer;
     pass.mcp.lifecycle = lifecycle(turn, {

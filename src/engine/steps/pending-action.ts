@@ -7,6 +7,7 @@ import { printed } from '../../expressions/scope.ts';
 import type { Step, StepOutcome } from '../turn/step.ts';
 import { taskCall } from '../calls/task-call.ts';
 import type { Turn } from '../turn/turn.ts';
+import { end } from '../run/decision.ts';
 
 /** The offered actions that a "yes" could mean: the one picked by key, else those of the best priority. */
 export function candidateActions(turn: Turn): PendingAction[] {
@@ -99,10 +100,8 @@ async function execute(
   resumeYes(turn);
   noteLifecycle(turn, 'EXECUTED');
   // If no rule moves the run on, its response would ask the question again.
-  turn.pass.repair = {
-    text: turn.say('done'),
-    awaiting: 'nothing',
-    endsRun: true,
+  turn.pass.decision = {
+    ...end(turn.say('done')),
     unlessLeft: turn.run.state,
     unlessNamed: ['pending_action_result'],
   };

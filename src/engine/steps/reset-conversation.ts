@@ -1,8 +1,7 @@
 import { printed } from '../../expressions/scope.ts';
-import { endRun } from '../run/flow-runs.ts';
-import { describeCalls } from '../reply/what-stands.ts';
+import { endRun, isUnderway } from '../run/flow-runs.ts';
+import { alreadyDone } from '../reply/what-stands.ts';
 import { helpAfter } from '../reply/help.ts';
-import { finishedWrites } from '../run/records.ts';
 import { newConversation } from '../contract/state.ts';
 import type { Step } from '../turn/step.ts';
 import type { Turn } from '../turn/turn.ts';
@@ -35,15 +34,12 @@ export const resetResolvedIntent: Step = {
     const codes = turn.settings['ResetResolvedIntentStep.RESET_INTENT_CODES'];
     if (!codes.includes(turn.run.intent)) return;
     wipe(turn, 'INTENT_RESOLVED_RESET');
-    turn.pass.repair = helpAfter(turn, 'restarted');
+    turn.pass.decision = helpAfter(turn, 'restarted');
   },
 };
 
 function wipe(turn: Turn, reason: string): void {
-  const unfinished = turn.interaction.mode === 'FINAL' ? [] : finishedWrites(turn.run);
-  if (unfinished.length > 0 && turn.run.awaiting !== 'nothing') {
-    turn.notice('alreadyDone', { done: describeCalls(turn, unfinished) });
-  }
+  if (turn.interaction.mode !== 'FINAL' && isUnderway(turn.run)) turn.notices.push(alreadyDone(turn));
   const { locale, timeZone, claims, concealed } = turn.state;
   turn.state = {
     ...newConversation(turn.active.version, turn.number - 1),

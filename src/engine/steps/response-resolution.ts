@@ -3,7 +3,7 @@ import type { Payload } from '../contract/extensions.ts';
 import { isUnderway, resumeRun } from '../run/flow-runs.ts';
 import { Pass } from '../turn/pass.ts';
 import { answerRun } from '../reply/answer-run.ts';
-import { goTo, type Step } from '../turn/step.ts';
+import { type Step } from '../turn/step.ts';
 import { TurnError } from '../../data/turn-error.ts';
 import type { Turn } from '../turn/turn.ts';
 import { offerToResume } from './idle-run.ts';
@@ -20,7 +20,7 @@ export const responseResolution: Step = {
       turn.interrupted = { pass, run, question: isUnderway(run) ? payload : undefined };
       if (!isUnderway(run)) turn.notices.push(payload.value);
       turn.pass = passFor(turn, pass.deferred);
-      return goTo('IntentResolutionStep');
+      return 'routed';
     }
     turn.payload = isUnderway(turn.run) ? payload : await returnToEarlierRun(turn, payload);
   },
@@ -50,7 +50,7 @@ async function returnToEarlierRun(turn: Turn, answer: Payload): Promise<Payload>
   }
   const said = turn.notices.length;
   turn.notices.push(answer.value);
-  if (run.dormant) return { type: 'TEXT', value: offerToResume(turn) };
+  if (run.waiting.dormant) return { type: 'TEXT', value: offerToResume(turn) };
   if (!sameTurn) turn.notice('resuming');
   try {
     return sameTurn?.question ?? (await answerRun(turn, false));

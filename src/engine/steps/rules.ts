@@ -1,5 +1,5 @@
 import { runRules } from '../rules/run-rules.ts';
-import { goTo, type Step } from '../turn/step.ts';
+import { type Step } from '../turn/step.ts';
 
 /** Runs the last rule phase. If the run has come to a schema or a plan that is new in this turn, goes back for it. */
 export const rules: Step = {
@@ -8,10 +8,9 @@ export const rules: Step = {
     const halted = await runRules(turn, 'PRE_RESPONSE_RESOLUTION');
     if (halted) return halted;
     const { run, pass, schema } = turn;
-    if (pass.failed || (pass.repair?.endsRun && pass.signals.dialogue_act === 'NEGATE')) return;
-    if (schema && schema.id !== pass.extractedFor) return goTo('SchemaExtractionStep');
-    if (pass.signals.tool_request !== null) return goTo('ToolOrchestrationStep');
+    if (pass.failed || (pass.decision?.next.kind === 'end' && pass.signals.dialogue_act === 'NEGATE')) return;
     const planned = turn.config.planners.at(run.intent, run.state)[0]?.plan;
-    if (planned && pass.plannedIn !== run.state) return goTo('McpToolStep');
+    const isNew = (schema && schema.id !== pass.extractedFor) || (planned && pass.plannedIn !== run.state);
+    if (isNew || pass.signals.tool_request !== null) return 'runHasWork';
   },
 };

@@ -4,10 +4,11 @@ import type { Scoped } from '../contract/scope-index.ts';
 import { Signals } from '../convengine/signals.ts';
 import type { FlowRun } from '../contract/state.ts';
 import { blankReading, type Act, type Doubt, type Reading } from '../../language/index.ts';
+import type { Decision } from '../run/decision.ts';
 
 /** What the message means, by code or by the model. */
 export interface Understanding {
-  /** If not, `acts`, `values` and `doubts` are empty. */
+  /** Where this is false, `acts`, `values` and `doubts` are empty. */
   understood: boolean;
   /** Code accounted for every word of it. */
   certain: boolean;
@@ -29,23 +30,16 @@ export interface Understanding {
 
 export interface Request {
   text: string;
-  /** None: nothing fits. Several: the user is asked. */
+  /** The intents that fit the request. With several, the user is asked which they mean. */
   candidates: Scoped[];
   source: 'CLASSIFIER' | 'AGENT';
   /** The model that named the intent saw no value in it. */
   bare?: boolean;
 }
 
-/** A reply in the engine's own words, in place of the state's response. */
-export interface Repair {
-  text: string;
-  awaiting: FlowRun['awaiting'];
-  asked?: string[];
-  /** Rules that move the run out of this state have dealt with the matter, and their response is used. */
-  unlessLeft?: string;
-  /** So is the state's own response, if it reads any of these names. */
-  unlessNamed?: string[];
-  endsRun?: boolean;
+/** The meaning of a message that code has fully accounted for. */
+export function understood(meaning: Partial<Understanding> = {}): Understanding {
+  return { understood: true, certain: true, acts: [], values: {}, doubts: [], ...meaning };
 }
 
 /**
@@ -54,7 +48,7 @@ export interface Repair {
  */
 export class Pass {
   readonly signals = new Signals();
-  understanding: Understanding = { understood: false, certain: false, acts: [], values: {}, doubts: [] };
+  understanding = understood({ understood: false, certain: false });
   /** How code read the message. */
   reading: Reading = blankReading('lost');
   /** What the model saw in a message that it was not sure of, in case a rule vouches for it. */
@@ -63,7 +57,7 @@ export class Pass {
   opening = false;
   /** The state in which the run was found or entered. */
   startState = '';
-  /** The states that rules have moved it to since. */
+  /** The states that the run has moved through since `startState`. */
   moves: string[] = [];
   /** The schema and the state for which extraction and the tools last ran. */
   extractedFor: number | null = null;
@@ -83,7 +77,10 @@ export class Pass {
   mcp: JsonObject = {};
   containerData: Record<string, Json> = {};
   pendingActionRuntime: JsonObject | undefined;
-  repair: Repair | undefined;
+  /** What the run is to do next, where a step has decided that. */
+  decision: Decision | undefined;
+  /** Set where the reply is to check what the message was guessed to mean. */
+  check: { act?: 'cancel' } | undefined;
   /** The row that gave the reply. */
   response: Response | undefined;
   /** Goes before the reply, unless a rule or a value moves the run on after all. */

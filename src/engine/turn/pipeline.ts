@@ -2,7 +2,7 @@ import type { Extensions, StepHook } from '../contract/extensions.ts';
 import { storableText } from '../../data/json.ts';
 import { runHooks, withPackSteps } from './pack-steps.ts';
 import { hasProgress } from './progress.ts';
-import type { Step, StepOutcome } from './step.ts';
+import type { Progress, Step, StepOutcome } from './step.ts';
 import { auditUserInput, cacheInspectAudit } from '../steps/audit-input.ts';
 import { addContainerData } from '../steps/container-data.ts';
 import { conversationEvent } from '../steps/conversation-event.ts';
@@ -62,6 +62,16 @@ const STEPS: Step[] = [
   memory,
 ];
 
+/** The step at which a turn goes on. Every departure from the order above is here. */
+const GOES_ON_AT: Record<Progress, Step> = {
+  understood: correction,
+  routed: disambiguation,
+  runBegan: addContainerData,
+  runHasWork: schemaExtraction,
+  readyToAnswer: responseResolution,
+  answered: endGuard,
+};
+
 /** How often one turn may go back to an earlier step. */
 const REPEAT_LIMIT = 12;
 
@@ -99,10 +109,13 @@ export async function runPipeline(turn: Turn): Promise<void> {
       timing.durationMs = Math.round((ended - began) * 1000) / 1000;
       began = ended;
     }
-    const target = outcome?.kind === 'goTo' ? outcome.step : outcome && endGuard.name;
-    const next = target ? steps.findIndex(({ name }) => name === target) : at + 1;
+    if (typeof outcome === 'object') [turn.pass.decision, outcome] = [outcome, 'readyToAnswer'];
+    const next = outcome ? steps.indexOf(GOES_ON_AT[outcome]) : at + 1;
     if (next <= at && ++repeats > REPEAT_LIMIT) {
-      throw new TurnError('PIPELINE_CONSTRAINT_VIOLATION', `The turn went back to ${target} too often.`);
+      throw new TurnError(
+        'PIPELINE_CONSTRAINT_VIOLATION',
+        `The turn went back to ${steps[next]!.name} too often.`,
+      );
     }
     at = next;
   }
@@ -124,7 +137,7 @@ async function runWatched(turn: Turn, step: Step): Promise<StepOutcome> {
   await runHooks(turn, hooks, 'before');
   const outcome = await step.run(turn);
   await runHooks(turn, hooks, 'after');
-  turn.audit('STEP_EXIT', { step: step.name, outcome: outcome?.kind === 'stop' ? 'Stop' : 'Continue' });
+  turn.audit('STEP_EXIT', { step: step.name, outcome: outcome === 'answered' ? 'Stop' : 'Continue' });
   return outcome;
 }
 

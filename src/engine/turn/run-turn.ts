@@ -39,7 +39,8 @@ function resultOf(turn: Turn): TurnResult {
   const { event } = turn.message;
   const waits = waitingFor(state);
   const context = { ...contextOf(turn), ...(finished && { finished: { ...finished } }) };
-  if (payload!.type === 'JSON' && turn.notices.length > 0) Object.assign(context, { notices: turn.notices });
+  const notices = turn.notices.filter(Boolean);
+  if (payload!.type === 'JSON' && notices.length > 0) Object.assign(context, { notices });
   return {
     state,
     status: turn.blocked ? 'BLOCKED' : 'RUNNING',

@@ -1,6 +1,5 @@
 /** What happens when time passes with no message: a reminder, the expiry of a question, the end of a wait. */
 import { withListing } from '../choices/listing.ts';
-import { awaitedApprovals } from '../people/approvals.ts';
 import { isOpen, waitsOf } from '../plans/late-answer.ts';
 import { withWhatStands } from '../reply/what-stands.ts';
 import type { Confirmation, ConversationState, FlowRun } from '../contract/state.ts';
@@ -17,11 +16,10 @@ export function nextWake({ run, stack, remindAt }: ConversationState): number | 
 }
 
 /** Each reply sets the reminder afresh or clears it. A reminder or an expiry sets none, so it comes once. */
-export function scheduleReminder({ state, run, settings, input, idle }: Turn): void {
+export function scheduleReminder({ state, run, settings, input, idle, awaits }: Turn): void {
   const minutes = settings['turnkeep.reminder.after-minutes'];
-  const waitsForUser =
-    run.awaiting !== 'nothing' && run.awaiting !== 'result' && awaitedApprovals(run).length === 0;
-  if (minutes > 0 && !idle && waitsForUser && !run.dormant && !state.handoff)
+  const waitsForUser = !['nothing', 'callback', 'approval'].includes(awaits);
+  if (minutes > 0 && !idle && waitsForUser && !run.waiting.dormant && !state.handoff)
     state.remindAt = input.now + Math.ceil(minutes * 60_000);
   else delete state.remindAt;
 }
@@ -33,11 +31,11 @@ export function passTime(turn: Turn): string {
   const reminds = (state.remindAt ?? Infinity) <= input.now;
   if (reminds) delete state.remindAt;
   if (expired.includes(run))
-    return state.handoff || run.dormant ? '' : withWhatStands(turn, turn.say('timedOut'));
+    return state.handoff || run.waiting.dormant ? '' : withWhatStands(turn, turn.say('timedOut'));
   if (!reminds) return '';
   turn.audit('REMINDER_SENT');
   // A JSON question is for an app to draw, and is not quoted.
-  const question = state.lastReply === '' ? '' : run.question;
+  const question = state.lastReply === '' ? '' : run.waiting.question;
   return withListing(turn, { type: 'TEXT', value: turn.say('reminder', { question }).trim() }).value;
 }
 
@@ -53,7 +51,7 @@ function expire(turn: Turn, run: FlowRun): boolean {
 }
 
 /** The question that waits for a "yes", until its expiry has been noted. */
-function expiring({ awaiting, confirmations }: FlowRun): Confirmation | undefined {
-  const open = awaiting === 'confirmation' ? confirmations.at(-1) : undefined;
+function expiring({ waiting, confirmations }: FlowRun): Confirmation | undefined {
+  const open = waiting.kind === 'confirmation' ? confirmations.at(-1) : undefined;
   return open?.acceptedTurn === null && open.expiresAt !== null && !open.expired ? open : undefined;
 }

@@ -1,5 +1,5 @@
 import { isAudited } from './audit-filter.ts';
-import type { Config, Interaction, Schema } from '../contract/config.ts';
+import { interactionAt, type Config, type Interaction, type Schema } from '../contract/config.ts';
 import type { EffectRequest } from '../../effects/effects.ts';
 import type { Payload } from '../contract/extensions.ts';
 import { copyJson, detach, type JsonObject } from '../../data/json.ts';
@@ -15,14 +15,13 @@ import type { Message, PastTurn, Reply, TurnHost, TurnInput } from '../contract/
 import type { Form, Situation } from '../../language/index.ts';
 import { templateScope } from '../convengine/view.ts';
 import type { Phrase } from '../contract/wording.ts';
-
-const NO_INTERACTION: Interaction = { mode: 'NORMAL', allows: [], contract: {} };
+import { awaitedBy, askedBy, type Awaiting } from '../contract/waiting.ts';
 
 /** One turn as it runs: its own copy of the conversation's state, and what the steps have found so far. */
 export class Turn {
-  /** Its text is masked where it may hold a secret. */
+  /** The message, with its text masked where that may hold a secret. */
   message: Message;
-  /** What the user typed, in that case. Only code that stores nothing may read it. */
+  /** What the user typed, where the message's text is masked. Only code that stores nothing may read it. */
   secretText: string | undefined;
   /** The secret slots' values. They are never stored, and end with the turn. */
   readonly secrets: JsonObject = {};
@@ -34,7 +33,7 @@ export class Turn {
   state: ConversationState;
   /** The caller's `inputParams`, less those that belong to the engine or to a rule. */
   readonly offered: JsonObject;
-  /** The same if they are an app's word, which rules and code may trust. An end user's only fill slots. */
+  /** `offered`, if an app sent it, which rules and code may trust. An end user's own `inputParams` only fill slots. */
   readonly params: JsonObject;
   pass: Pass;
   /** The pass whose run was put on the stack in this turn, and the question that it would have asked. */
@@ -85,6 +84,21 @@ export class Turn {
     return this.state.run;
   }
 
+  /** What the run waits for, leaving aside an open check. Until the reply is settled, that is the last turn's wait. */
+  get awaits(): Awaiting['kind'] {
+    return awaitedBy(this.run).kind;
+  }
+
+  /** The slots that the open question asks for. */
+  get asked(): string[] {
+    return askedBy(this.run);
+  }
+
+  /** Whether the message has changed the run's state or values. */
+  get hasMoved(): boolean {
+    return this.run.state !== this.pass.startState || this.pass.slotsChanged;
+  }
+
   get settings(): Settings {
     return this.config.settings;
   }
@@ -121,8 +135,8 @@ export class Turn {
   get missing(): string[] {
     const { form, run, required } = this;
     if (required.length > 0 || !form) return required;
-    // Rows ask for no slot in turn, so there a guess holds the run back until it is checked.
-    const guessed = run.guesses && !this.plan?.leads ? Object.keys(run.guesses) : [];
+    // A guess that no step will come to holds the run back until it is checked.
+    const guessed = Object.keys(run.guesses ?? {}).filter((name) => !this.plan?.collects.has(name));
     const offered = form.slots
       .filter(({ name, schema }) => schema['x-ask'] === true || guessed.includes(name))
       .map(({ name }) => name);
@@ -145,9 +159,7 @@ export class Turn {
   }
 
   get interaction(): Interaction {
-    return (
-      this.config.prompts.inForce(this.run).find((row) => row.interaction)?.interaction ?? NO_INTERACTION
-    );
+    return interactionAt(this.config, this.run);
   }
 
   /** `name`, then `name#2` and so on: the same in every re-run of this turn. */

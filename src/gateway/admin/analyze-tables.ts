@@ -15,7 +15,7 @@ type Rows = Record<TableName, object[]>;
 export async function analyzeTables(database: Database): Promise<CacheAnalysis> {
   const [active] = await database.db.select().from(ceConfigActive);
   const inForce = active && (await readVersion(database, active.version));
-  const { rows, findings } = checked(await heldRows(database));
+  const { rows, findings } = await checked(await heldRows(database));
   const tables = TABLE_NAMES.map((name) => {
     const activeRows = inForce?.[name] ?? [];
     const edited = !isDeepStrictEqual(byKey(name, activeRows), byKey(name, rows[name]));
@@ -43,10 +43,10 @@ async function heldRows({ db }: Database): Promise<Rows> {
   return Object.fromEntries(await Promise.all(TABLE_NAMES.map(read))) as Rows;
 }
 
-function checked(held: Rows): { rows: Rows; findings: Finding[] } {
+async function checked(held: Rows): Promise<{ rows: Rows; findings: Finding[] }> {
   try {
     const rows = parseRows(held);
-    return { rows, findings: checkRows(rows) };
+    return { rows, findings: await checkRows(rows) };
   } catch (error) {
     if (error instanceof ConfigError) return { rows: held, findings: error.findings };
     throw error;

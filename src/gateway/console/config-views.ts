@@ -24,7 +24,7 @@ export class ConfigViews {
       ignoreFetchAbort: true,
       async fetchMethod(version) {
         const rows = await readVersion(database, version);
-        return { rows, reviewed: reviewRows(rows) };
+        return { rows, reviewed: await reviewRows(rows) };
       },
     });
   }

@@ -85,7 +85,7 @@ export async function readConversation(
 ): Promise<(ListedConversation & { slots: JsonObject; awaiting: string }) | undefined> {
   const [row] = await database.query<ListedConversation & { slots: JsonObject; awaiting: string }>(
     `select ${COLUMNS}, coalesce(state_json -> 'run' -> 'slots', '{}') as slots,
-       coalesce(state_json -> 'run' ->> 'awaiting', 'nothing') as awaiting
+       coalesce(state_json #>> '{run,waiting,kind}', state_json #>> '{run,awaiting}', 'nothing') as awaiting
      from ce_conversation c where conversation_id = $1`,
     [conversationId],
   );

@@ -1,60 +1,44 @@
-/** Whether a rule matches in a situation, and whether two rules can match together. */
+/** Whether a rule matches in a supposed turn, and whether two rules can match together. */
 import { ANY, PHASES, type Config, type Rule } from '../../../engine/index.ts';
 import { regexSource } from '../../compile/parts.ts';
 import { keysSetBy } from '../../compile/rules.ts';
 import { specimenOf, type Specimen } from '../../compile/specimen.ts';
-import { agreed, canAllHold, conditionOf, type Claim, type Condition, type Truth } from './conditions.ts';
-import { FactTable } from './facts.ts';
-import { lackingAt, type Guess, type Situation } from './situation.ts';
+import { agreed, canAllHold, conditionOf, type Condition, type Facts, type Truth } from './conditions.ts';
+import { possibleAt, type MessageKind, type View } from './facts.ts';
 
 const ANSWERS = {
-  yes: [
-    'yes',
-    'y',
-    'ok',
-    'okay',
-    'sure',
-    'confirm',
-    'confirmed',
-    'proceed',
-    'go ahead',
-    'yes please',
-    'approve',
-    'yep',
-    'yeah',
-    'i agree',
-    'accept',
-    'correct',
-    'do it',
-    'looks good',
-    'submit',
-  ],
-  no: ['no', 'n', 'nope', 'no thanks', "don't"],
+  yes: `yes,y,ok,okay,sure,confirm,confirmed,proceed,go ahead,yes please,approve,yep,yeah,i agree,accept,correct,do it,looks good,submit`,
+  no: `no,n,nope,no thanks,don't`,
 };
 const UNRELATED = ['zq', '7 zq, xv.'];
-/** Each key that is followed can double an intent's situations. */
+/** Each key that is followed can double the ways through an intent. */
 const KEYS_FOLLOWED = 5;
 
 type TextKind = 'yes' | 'no' | 'all' | 'other';
 
+/** A rule as it was judged at one point of a turn. Where its `truth` is open, `fired` is what was supposed. */
+export interface Judged {
+  rule: Rule;
+  truth: Truth;
+  fired: boolean;
+  facts: Facts;
+}
+
 export class RuleJudge {
-  readonly facts: FactTable;
   readonly rules: Rule[];
-  private readonly conditions = new Map<Rule, Condition>();
-  private readonly texts = new Map<Rule, Specimen & { kind: TextKind }>();
+  private readonly conditions = new Map<number, Condition>();
+  private readonly texts = new Map<number, Specimen & { kind: TextKind }>();
   private readonly followed = new Map<string, string[]>();
 
-  constructor(private readonly config: Config) {
+  constructor(config: Config) {
     this.rules = PHASES.flatMap((phase) => config.rules[phase].rows);
-    this.facts = new FactTable(config, (at, key) => this.follows(at.intent, key));
-    for (const rule of this.rules) {
-      const { condition } = rule;
+    for (const { id, type, pattern, condition } of this.rules) {
       if (condition.on === 'text') {
-        const specimen = specimenOf(regexSource(rule.type, rule.pattern), condition.matches);
-        this.texts.set(rule, { ...specimen, kind: kindOf(specimen) });
+        const specimen = specimenOf(regexSource(type, pattern), condition.matches);
+        this.texts.set(id, { ...specimen, kind: kindOf(specimen) });
       }
       if ('path' in condition)
-        this.conditions.set(rule, conditionOf(condition.path, condition.on === 'context' ? ['context'] : []));
+        this.conditions.set(id, conditionOf(condition.path, condition.on === 'context' ? ['context'] : []));
     }
     const read = new Set(this.rules.flatMap((rule) => this.pathsOf(rule).flat()));
     for (const { intent, action } of this.rules) {
@@ -66,61 +50,67 @@ export class RuleJudge {
     }
   }
 
-  follows(intent: string, key: string): boolean {
-    return [intent, ANY].some((own) => this.followed.get(own)?.includes(key));
+  /** The keys of `inputParams` that rules of the intent set, and that some rule reads. */
+  followedIn(intent: string): string[] {
+    return (this.followed.get(intent) ?? []).concat(this.followed.get(ANY) ?? []);
   }
 
-  pathsOf(rule: Rule): string[][] {
-    return this.conditions.get(rule)?.paths ?? [];
+  pathsOf({ id }: Rule): string[][] {
+    return this.conditions.get(id)?.paths ?? [];
   }
 
-  truthOf(rule: Rule, at: Situation): Truth {
-    if (rule.condition.on === 'nothing') return true;
-    if (rule.condition.on === 'text') {
-      const { kind } = this.texts.get(rule)!;
-      if (kind === 'all') return true;
-      const answering = ['yes', 'no', 'aside'].includes(at.message);
-      if (!answering) return kind === 'yes' && at.message === 'opening' ? false : 'maybe';
-      return kind === at.message || (kind === 'other' && at.message === 'aside') ? 'maybe' : false;
-    }
-    const { judge } = this.conditions.get(rule)!;
-    const truth = judge((path) => this.facts.read(at, path));
-    const lacking = truth === 'maybe' ? lackingAt(this.config, at) : [];
-    if (lacking.length === 0) return truth;
-    return agreed(
-      lacking.map((slot) => judge((path) => (path.at(-1) === slot ? [null] : this.facts.read(at, path)))),
-    );
+  judge(rule: Rule, message: MessageKind, viewOf: () => View): Judged {
+    const [text, condition] = [this.texts.get(rule.id), this.conditions.get(rule.id)];
+    if (!condition)
+      return { rule, truth: !text || textTruth(text.kind, message), fired: false, facts: () => 'any' };
+    const view = viewOf();
+    // Read at once, as the turn moves on.
+    const known = new Map(condition.paths.map((path) => [path, possibleAt(view, path)]));
+    const facts: Facts = (path) => known.get(path)!;
+    let truth = condition.judge(facts);
+    // Any of the required slots may have a value, but not all of them.
+    const without = (slot: string): Truth =>
+      condition.judge((path) => (path.at(-1) === slot ? [null] : facts(path)));
+    if (truth === 'maybe') truth = agreed(view.turn.required.map(without));
+    return { rule, truth, fired: false, facts };
   }
 
-  /** Whether the guesses about facts can all be right. */
-  allow(guesses: Guess[]): boolean {
-    return canAllHold(
-      guesses.flatMap(({ rule, fired, at }): Claim[] => {
-        const condition = this.conditions.get(rule);
-        return condition ? [{ condition, holds: fired, facts: (path) => this.facts.read(at, path) }] : [];
-      }),
-    );
+  /** Whether what was supposed of these rules can all be so. */
+  allow(guesses: Judged[]): boolean {
+    const claims = guesses.map(({ rule, fired, facts }) => ({
+      condition: this.conditions.get(rule.id)!,
+      holds: fired,
+      facts,
+    }));
+    return canAllHold(claims.filter(({ condition }) => condition));
   }
 
   /** Whether one message, or one value of a fact that both read, satisfies both. Coincidences do not count. */
-  overlap(first: Guess, second: Guess): boolean {
-    const [a, b] = [first.rule, second.rule];
-    const [x, y] = [this.texts.get(a), this.texts.get(b)];
+  overlap(first: Judged, second: Judged): boolean {
+    const [x, y] = [this.texts.get(first.rule.id), this.texts.get(second.rule.id)];
     if (x && y)
       return (
         x.examples.some((text) => y.matches(text) && x.matches(text)) ||
         y.examples.some((text) => x.matches(text) && y.matches(text))
       );
-    const open = ({ rule, at }: Guess): string[] =>
+    const open = ({ rule, facts }: Judged): string[] =>
       this.pathsOf(rule)
-        .filter((path) => this.facts.read(at, path).length !== 1)
+        .filter((path) => facts(path).length !== 1)
         .map(String);
     const shared = open(first).some((path) => open(second).includes(path));
-    return (shared || a.pattern === b.pattern) && this.allow([first, second]);
+    const both = [first, second].map((one) => ({ ...one, fired: true }));
+    return (shared || first.rule.pattern === second.rule.pattern) && this.allow(both);
   }
 }
 
 function kindOf({ matches }: Specimen): TextKind {
   if (UNRELATED.every(matches)) return 'all';
-  return (['yes', 'no'] as const).find((answer) => ANSWERS[answer].some(matches)) ?? 'other';
+  return (['yes', 'no'] as const).find((answer) => ANSWERS[answer].split(',').some(matches)) ?? 'other';
+}
+
+function textTruth(kind: TextKind, message: MessageKind): Truth {
+  if (kind === 'all') return true;
+  if (message === 'yes' || message === 'no') return kind === message && 'maybe';
+  if (message === 'aside') return kind === 'other' && 'maybe';
+  return message !== 'event' && !(kind === 'yes' && message === 'opening') && 'maybe';
 }

@@ -1,15 +1,35 @@
-/** What a walk through every intent has found: the states, the moves between them, and what went wrong on the way. */
-import type { Phase, Rule, Scoped } from '../../../engine/index.ts';
-import type { RowRef, Situation, Trail } from './situation.ts';
+/** What exploring every intent has found: the states, the moves between them, and what went wrong on the way. */
+import type { Scoped } from '../../../engine/index.ts';
+import type { TableName } from '../../rows/tables.ts';
+import type { Judged } from './rule-judge.ts';
+
+export interface RowRef {
+  table: TableName;
+  id: number | string;
+}
+
+/** How a run came to a state, from its last move backwards. */
+export interface Trail extends Scoped {
+  by: RowRef;
+  before: Trail | undefined;
+}
+
+/** One way in which a turn ends with its state's own response. */
+export interface Rest {
+  trail: Trail;
+  /** What was supposed of the turn's rules. */
+  guesses: Judged[];
+  /** A slot is still to be asked for. */
+  lacks: boolean;
+  /** The user has just given the last value, and no move or call has come of it. */
+  isStuck: boolean;
+}
 
 export interface StateNode extends Scoped {
   /** The first way to it that was found. */
   trail: Trail;
   moves: Map<string, Move>;
-  /** The ways in which a turn can end here with the state's own response. */
-  rests: Situation[];
-  /** The phases that can run here. */
-  phases: Set<Phase>;
+  rests: Rest[];
   /** The tools and tasks that can be called here. */
   calls: Set<string>;
   isEntry: boolean;
@@ -39,7 +59,8 @@ export interface Mishap {
 export class StateGraph {
   /** By intent, and then by state. */
   readonly intents = new Map<string, Map<string, StateNode>>();
-  readonly fired = new Set<Rule>();
+  /** By id, for each rule whose condition was ever judged, whether it can hold. */
+  readonly canFire = new Map<number, boolean>();
   readonly mishaps = new Map<string, Mishap>();
 
   nodes(): StateNode[] {
@@ -50,40 +71,37 @@ export class StateGraph {
     return this.intents.get(intent)?.get(state);
   }
 
-  nodeAt({ intent, state, trail }: Scoped & { trail: Trail }): StateNode {
-    const known = this.intents.get(intent)?.get(state);
+  nodeAt(trail: Trail): StateNode {
+    const known = this.find(trail);
     if (known) return known;
-    const sets = { moves: new Map(), rests: [], phases: new Set<Phase>(), calls: new Set<string>() };
+    const { intent, state } = trail;
     const flags = { isEntry: false, isLed: false, hasSchema: false, stalls: false, takesYes: false };
-    const node = { intent, state, trail, ...sets, ...flags };
+    const node = { intent, state, trail, moves: new Map(), rests: [], calls: new Set<string>(), ...flags };
     this.intents.set(intent, (this.intents.get(intent) ?? new Map<string, StateNode>()).set(state, node));
     return node;
   }
 
-  /** Records the move, and gives the situation after it. */
-  move(at: Situation, to: Scoped, by: RowRef, label: string): Situation {
-    if (to.intent === at.intent && to.state === at.state) return at;
-    const { intent, state } = to;
-    const moved = { ...at, intent, state, trail: { intent, state, by, before: at.trail } };
-    this.nodeAt(at).moves.set(`${intent} ${state} ${label}`, { to: this.nodeAt(moved), label, by });
-    this.noteYes(at);
-    return moved;
-  }
-
-  call(at: Situation, name: string): void {
-    this.nodeAt(at).calls.add(name);
-    this.noteYes(at);
+  move(from: Trail, to: StateNode, by: RowRef, label: string): void {
+    this.nodeAt(from).moves.set(`${scopeName(to)} ${label}`, { to, label, by });
   }
 
   /** One of each kind is kept for a row, and a certain one before any other. */
-  note(mishap: Mishap): void {
+  note(mishap: Mishap | undefined): void {
+    if (!mishap) return;
     const key = `${mishap.code} ${mishap.row.table} ${mishap.row.id}`;
     const known = this.mishaps.get(key);
     if (!known || (mishap.certain && !known.certain)) this.mishaps.set(key, mishap);
   }
+}
 
-  private noteYes({ message, intent, startState }: Situation): void {
-    const asking = message === 'yes' && this.find({ intent, state: startState });
-    if (asking) asking.takesYes = true;
+export const scopeName = ({ intent, state }: Scoped): string => `${intent}/${state}`;
+
+/** Such as `IDLE -> ASKING (ce_rule 4)`. */
+export function describeTrail(last: Trail): string {
+  const steps: string[] = [];
+  for (let trail: Trail | undefined = last; trail; trail = trail.before) {
+    const { intent, state, by, before } = trail;
+    steps.unshift(`${intent === before?.intent ? '' : `${intent}/`}${state} (${by.table} ${by.id})`);
   }
+  return steps.join(' -> ');
 }
