@@ -1,6 +1,7 @@
 import { raiseTimer } from '../store/turns/events.ts';
 import { loadTurn } from '../store/turns/load-turn.ts';
 import type { Advance, AdvanceInput, RejectedSignal } from '../workflows/messages.ts';
+import { unpackedOutcome } from './carried.ts';
 import { admitSignals, readSignal } from './direct-signals.ts';
 import { observeTurn } from './observe.ts';
 import { runOpenTurn } from './open-turn.ts';
@@ -14,7 +15,8 @@ import { standingAfter, storedStanding } from './standing.ts';
 export async function advanceTurn(services: Services, input: AdvanceInput): Promise<Advance> {
   const { database } = services;
   const searchable = services.searchable();
-  const { conversationId, reports } = input;
+  const { conversationId } = input;
+  const reports = input.reports.map((report) => ({ ...report, outcome: unpackedOutcome(report.outcome) }));
   let signals = input.signals.map(readSignal);
   let rejected: RejectedSignal[] = [];
   for (;;) {

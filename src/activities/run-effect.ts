@@ -6,6 +6,7 @@ import { throughOutage } from '../store/connection/outages.ts';
 import type { EffectCall } from '../workflows/messages.ts';
 import { attemptModel } from './call-model.ts';
 import { showingProgress } from './call-progress.ts';
+import { packed } from './carried.ts';
 import { observeAttempt } from './observe.ts';
 import type { Services } from './services.ts';
 import { attemptWrite, writeIn } from './write-once.ts';
@@ -25,7 +26,7 @@ export async function runEffect(
   );
   if (!effect) return null;
   try {
-    return await attempt(services, effect, cancelled);
+    return packed(await attempt(services, effect, cancelled));
   } catch (error) {
     throw forTemporal(EffectError.from(error), effect.request.retry);
   }
@@ -54,7 +55,7 @@ export function forTemporal({ failure, verdict }: EffectError, retry: RetryPolic
   return ApplicationFailure.create({
     type: failure.code,
     message,
-    details: [{ final: !verdict.retryable, ...failure, message }],
+    details: [packed({ final: !verdict.retryable, ...failure, message })],
     nonRetryable: !verdict.retryable || retryAfterMs > Math.max(retry.maxBackoffMs, LONGEST_RETRY_AFTER_MS),
     nextRetryDelay: retryAfterMs > 0 ? retryAfterMs : undefined,
   });

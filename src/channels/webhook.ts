@@ -1,6 +1,7 @@
 /** One signed attempt at a delivery, by the Standard Webhooks scheme. */
 import { createHash } from 'node:crypto';
 import { Webhook as Signer } from 'standardwebhooks';
+import { writeJson } from '../data/json.ts';
 import { retryAfterMs } from '../effects/retry-after.ts';
 import type { ClaimedReply } from '../store/operations/outbox.ts';
 import type { Choice, DeliveredReply } from './delivered-reply.ts';
@@ -49,7 +50,7 @@ export async function post(
   stopped: AbortSignal,
 ): Promise<Refused | undefined> {
   const reply = deliveredReply(claimed);
-  const body = JSON.stringify(reply);
+  const body = writeJson(reply);
   const now = new Date();
   const headers = {
     'content-type': 'application/json',

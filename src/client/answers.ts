@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { writeJson } from '../data/json.ts';
 import type { InboxEntry } from '../store/turns/inbox.ts';
 import { contextForUser, replyForUser } from './views.ts';
 
@@ -40,11 +41,11 @@ export function answerFrom(
     const { recoverable, modelCalls } = reply;
     const address = { conversationId, messageId, turn };
     if (forUser) {
-      const context = JSON.stringify(contextForUser(reply));
+      const context = writeJson(contextForUser(reply));
       return { ...replyForUser(reply), message: null, recoverable, modelCalls, ...address, context };
     }
     const { slotNames, context, ...shown } = reply;
-    return Object.assign(shown, address, { context: JSON.stringify(context) });
+    return Object.assign(shown, address, { context: writeJson(context) });
   }
   const value = 'I have your message and am still working on it. There is no need to send it again.';
   return { pending: true, conversationId, messageId, turn, payload: { type: 'TEXT', value } };

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Logger } from 'pino';
+import { writeJson } from '../data/json.ts';
 import { MASK } from '../data/mask.ts';
 import type { Caller } from '../engine/index.ts';
 import type { Database } from '../store/connection/database.ts';
@@ -207,8 +208,7 @@ export class ConversationClient {
 
 function addressed(message: MessageRequest): AddressedRequest {
   const request = parse(messageRequest, message);
-  for (const part of [request.inputParams, request.customer])
-    if (part) requireWithinSize(JSON.stringify(part));
+  for (const part of [request.inputParams, request.customer]) if (part) requireWithinSize(writeJson(part));
   return {
     ...request,
     conversationId: request.conversationId ?? randomUUID(),

@@ -2,6 +2,7 @@
 import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
 import type { DataConverter, Payload, PayloadCodec } from '@temporalio/common';
+import { readJson, writeJson } from '../data/json.ts';
 
 /** The workflow's payload converter knows this encoding too. */
 const ENCRYPTED = 'binary/encrypted';
@@ -38,7 +39,7 @@ class EncryptingCodec implements PayloadCodec {
     ]);
     const nonce = randomBytes(NONCE_BYTES);
     const cipher = createCipheriv(CIPHER, this.keys.get(this.currentId)!, nonce);
-    const sealed = [cipher.update(`${JSON.stringify(labels)}\n`), cipher.update(data ?? ''), cipher.final()];
+    const sealed = [cipher.update(`${writeJson(labels)}\n`), cipher.update(data ?? ''), cipher.final()];
     return {
       metadata: { encoding: Buffer.from(ENCRYPTED), [KEY_ID]: Buffer.from(this.currentId) },
       data: Buffer.concat([nonce, ...sealed, cipher.getAuthTag()]),
@@ -55,7 +56,7 @@ class EncryptingCodec implements PayloadCodec {
     }
     const plain = open(key, payload.data ?? new Uint8Array());
     const lineEnd = plain.indexOf('\n');
-    const labels = JSON.parse(plain.toString('utf8', 0, lineEnd)) as [string, string][];
+    const labels = readJson(plain.toString('utf8', 0, lineEnd)) as [string, string][];
     return {
       metadata: Object.fromEntries(labels.map(([name, value]) => [name, Buffer.from(value, 'base64')])),
       data: plain.subarray(lineEnd + 1),

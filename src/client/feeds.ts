@@ -1,4 +1,5 @@
 /** Follows conversations' audit rows. Nothing is queued for a reader: each has a cursor, and pulls. */
+import { writeJson } from '../data/json.ts';
 import { lastAuditIds, readAudit, type AuditRow } from '../store/records/audit.ts';
 import type { Database } from '../store/connection/database.ts';
 import type { Doorbell } from '../store/connection/doorbell.ts';
@@ -112,7 +113,7 @@ export class Feeds {
     after: number,
     owner: string | undefined,
   ): Promise<AuditRow[]> {
-    const key = JSON.stringify([after, owner]);
+    const key = writeJson([after, owner]);
     const read: Promise<AuditRow[]> =
       reads.get(key) ??
       readAudit(this.database, conversationId, { after, limit: BATCH_ROWS, owner }).finally(() => {

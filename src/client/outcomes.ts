@@ -3,7 +3,7 @@ import { timingSafeEqual } from 'node:crypto';
 import { z } from 'zod';
 import { callbackSignature } from '../engine/index.ts';
 import { nestsTooDeep, RESULT_LIMIT_LEVELS } from '../effects/effects.ts';
-import type { Json } from '../data/json.ts';
+import { writeJson, type Json } from '../data/json.ts';
 import type { Database } from '../store/connection/database.ts';
 import { raiseCallback, readNonce } from '../store/turns/events.ts';
 import { findWrite, listUnknownWrites, settleWrite } from '../store/writes/unknown-writes.ts';
@@ -70,7 +70,7 @@ export async function listOutcomes(database: Database, query: OutcomeQuery): Pro
 
 export async function settleOutcome(database: Database, request: SettleRequest): Promise<SettleReceipt> {
   const { conversationId, writeKey, outcome, result = null, note = null } = parse(settleRequest, request);
-  requireWithinSize(JSON.stringify(result));
+  requireWithinSize(writeJson(result));
   const write = await findWrite(database, conversationId, writeKey);
   if (!write) throw new Refusal('NOT_FOUND', 'This conversation has no write with this key.');
   const { tool } = write;

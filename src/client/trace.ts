@@ -1,5 +1,6 @@
 /** ConvEngine's audit and trace shapes, built from audit rows and each turn's timings. */
 import { z } from 'zod';
+import { writeJson } from '../data/json.ts';
 import type { StepTiming } from '../engine/index.ts';
 import type { AuditRow, TimedTurn } from '../store/records/audit.ts';
 
@@ -31,7 +32,7 @@ export type Trace = z.infer<typeof trace>;
 
 export function auditEntryFrom(conversationId: string, row: AuditRow): AuditEntry {
   const { payload, ...rest } = stageFrom(row);
-  return { ...rest, conversationId, step: row.step, payloadJson: JSON.stringify(payload) };
+  return { ...rest, conversationId, step: row.step, payloadJson: writeJson(payload) };
 }
 
 export function traceFrom(conversationId: string, rows: AuditRow[], turns: TimedTurn[]): Trace {

@@ -11,6 +11,9 @@ export function mapping<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<
   }) as z.ZodObject<Shape, z.core.$strict>;
 }
 
+/** Also an integer that is too long for a double. */
+export const anyNumber = z.union([z.number(), z.bigint().meta({ type: 'integer' })], 'it must be a number');
+
 /** One of these words, in any letter case and with any spaces around it. */
 export function lower<const Words extends [string, ...string[]]>(
   options: Words,

@@ -2,7 +2,7 @@
 import type { PayloadCodec } from '@temporalio/common';
 import { historyToJSON } from '@temporalio/common/lib/proto-utils';
 import { Refusal } from '../client/refusal.ts';
-import { isObject, parseJson, type Json } from '../data/json.ts';
+import { isObject, parseJson, readJson, writeJson, type Json } from '../data/json.ts';
 import { conversationExists, conversationTables, rowsOf } from '../store/records/conversation-rows.ts';
 import type { Database } from '../store/connection/database.ts';
 import { decodeWire, wirePayload } from './wire-payloads.ts';
@@ -25,20 +25,20 @@ export async function exportConversation(
 
   async function* events(runId: string): AsyncGenerator<string[]> {
     for await (const history of runs.history(conversationId, runId)) {
-      const { events = [] } = JSON.parse(historyToJSON(history)) as { events?: Json[] };
-      yield await Promise.all(events.map(async (event) => JSON.stringify(await readable(event, runs.codec))));
+      const { events = [] } = readJson(historyToJSON(history)) as { events?: Json[] };
+      yield await Promise.all(events.map(async (event) => writeJson(await readable(event, runs.codec))));
     }
   }
 
   return (async function* () {
-    yield `{"conversationId":${JSON.stringify(conversationId)},"exportedAt":"${new Date().toISOString()}","tables":{`;
+    yield `{"conversationId":${writeJson(conversationId)},"exportedAt":"${new Date().toISOString()}","tables":{`;
     for (const [index, table] of tables.entries()) {
       yield `${index > 0 ? ',' : ''}\n"${table.name}":`;
       yield* list(rowsOf(database, table, conversationId));
     }
     yield '},\n"runs":[';
     for (const [index, runId] of runIds.entries()) {
-      yield `${index > 0 ? ',' : ''}\n{"runId":${JSON.stringify(runId)},"events":`;
+      yield `${index > 0 ? ',' : ''}\n{"runId":${writeJson(runId)},"events":`;
       yield* list(events(runId));
       yield '}';
     }

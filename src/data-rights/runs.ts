@@ -1,5 +1,6 @@
 /** The Temporal runs of a conversation: one for each continue-as-new, and for each return after it had closed. */
 import { isGrpcServiceError, type Client } from '@temporalio/client';
+import { writeJson } from '../data/json.ts';
 import { Refusal } from '../client/refusal.ts';
 import { TemporalLink } from '../client/temporal.ts';
 import { WORKFLOW_TYPE } from '../workflows/messages.ts';
@@ -27,7 +28,7 @@ export class Runs extends TemporalLink {
     );
     const info = current?.workflowExecutionInfo;
     if (info?.type?.name === WORKFLOW_TYPE) found.add(info.execution!.runId!);
-    const query = `WorkflowId = ${JSON.stringify(workflowId)} and WorkflowType = "${WORKFLOW_TYPE}"`;
+    const query = `WorkflowId = ${writeJson(workflowId)} and WorkflowType = "${WORKFLOW_TYPE}"`;
     let nextPageToken: Uint8Array | undefined;
     do {
       const page = await this.ask((service) =>

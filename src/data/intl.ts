@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { writeJson } from './json.ts';
 
 const formats = new LRUCache<string, object>({ max: 500 });
 
@@ -8,7 +9,7 @@ export function intl<Options, Format extends object>(
   locale: string | undefined,
   options: Options,
 ): Format {
-  const key = Kind.name + locale + JSON.stringify(options);
+  const key = Kind.name + locale + writeJson(options);
   if (!formats.has(key)) formats.set(key, new Kind(locale ?? 'en-US', options));
   return formats.get(key) as Format;
 }

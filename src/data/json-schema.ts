@@ -3,7 +3,8 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
 import { LRUCache } from 'lru-cache';
 import { RE2JS } from 're2js';
-import type { Json, JsonObject } from './json.ts';
+import { longIntegersIn, mapLeaves } from './integers.ts';
+import { readJson, writeJson, type Json, type JsonObject } from './json.ts';
 
 /** An author's regular expression, compiled to run in linear time. */
 export function compilePattern(pattern: string, flags = 0): RE2JS {
@@ -42,7 +43,7 @@ function validatorFor(schema: JsonObject): Ajv {
   const modern =
     typeof schema.$schema === 'string'
       ? !/draft-0\d/.test(schema.$schema)
-      : !/"items":\[/.test(JSON.stringify(schema));
+      : !/"items":\[/.test(writeJson(schema));
   return modern
     ? (validators.draft2020 ??= withFormats(new Ajv2020(OPTIONS)))
     : (validators.draft7 ??= withFormats(new Ajv(OPTIONS)));
@@ -60,15 +61,38 @@ function inWords({ instancePath, keyword, message, params }: ErrorObject): strin
   return `${place} ${message}`;
 }
 
+const asDouble = (leaf: unknown): unknown => (typeof leaf === 'bigint' ? Number(leaf) : leaf);
+
 /** Many slots have the same schema, and compiling one takes long. */
 const compiled = new LRUCache<string, (value: Json) => string | undefined>({
   max: 500,
-  memoMethod: (text) => compileAfresh(JSON.parse(text) as JsonObject),
+  memoMethod: (text) => compileAfresh(mapLeaves(readJson(text) as JsonObject, asDouble)),
 });
 
 /** A check that gives a value's first problem in words, or undefined. Throws where the schema is bad. */
 export function compileSchema(schema: JsonObject): (value: Json) => string | undefined {
-  return compiled.memo(JSON.stringify(schema));
+  const limits = longIntegersIn(schema);
+  const usual = checkWithStandIns(schema, limits);
+  return (value) => {
+    const own = longIntegersIn(value);
+    return (own.length > 0 ? checkWithStandIns(schema, [...limits, ...own]) : usual)(value);
+  };
+}
+
+/** Ajv knows only doubles. Each long integer gets a near one of its own, in order, so bounds and lists stay exact. */
+function checkWithStandIns(schema: JsonObject, integers: bigint[]): (value: Json) => string | undefined {
+  if (integers.length === 0) return compiled.memo(writeJson(schema));
+  const standIns = new Map<unknown, number>();
+  let least = -Infinity;
+  for (const integer of new Set(integers.toSorted((a, b) => (a < b ? -1 : 1)))) {
+    const near = Math.max(Number(integer), least, -Number.MAX_VALUE);
+    standIns.set(integer, Math.min(near, Number.MAX_VALUE));
+    least = near + Math.abs(near) * Number.EPSILON;
+  }
+  const replaced = <T>(value: T): T => mapLeaves(value, (leaf) => standIns.get(leaf) ?? leaf);
+  const check = compiled.memo(writeJson(replaced(schema)));
+  const meant = new Map([...standIns].map(([integer, near]) => [`${near}`, String(integer)]));
+  return (value) => check(replaced(value))?.replace(/-?\d[\d.e+]{15,}/g, (near) => meant.get(near) ?? near);
 }
 
 /** What can fail to compile although the meta-schema accepts it. Any other schema is compiled at its first use. */
@@ -80,7 +104,7 @@ function compileAfresh(schema: JsonObject): (value: Json) => string | undefined 
   delete own.$schema;
   // An asynchronous validator returns a promise, which would pass every value.
   delete own.$async;
-  const plain = !UNSURE.test(JSON.stringify(own)) && ajv.validateSchema(own) === true;
+  const plain = !UNSURE.test(writeJson(own)) && ajv.validateSchema(own) === true;
   let validate = plain ? undefined : validatorOf(ajv, own);
   return (value) => ((validate ??= validatorOf(ajv, own))(value) ? undefined : inWords(validate.errors![0]!));
 }

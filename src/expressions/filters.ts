@@ -1,4 +1,5 @@
 /** What may follow `|` in an expression. */
+import { writeJson } from '../data/json.ts';
 import { intl } from '../data/intl.ts';
 import { firstMatch } from '../data/regex.ts';
 import { numeric } from './operators.ts';
@@ -36,7 +37,7 @@ export const FILTERS: Record<string, Filter> = {
   join: (value, [separator = ', ']) =>
     Array.isArray(value) ? value.map(printed).join(printed(separator)) : value,
   match: (value, [pattern]) => firstMatch(printed(pattern), printed(value)),
-  json: (value) => JSON.stringify(value ?? null),
+  json: (value) => writeJson(value ?? null),
   upper: (value) => printed(value).toUpperCase(),
   lower: (value) => printed(value).toLowerCase(),
   number: amount(() => ({ maximumFractionDigits: 15 })),

@@ -1,4 +1,5 @@
 import jsep from 'jsep';
+import { numberIn } from '../data/integers.ts';
 import { messageOf } from '../data/errors.ts';
 
 export type Node = jsep.CoreExpression;
@@ -18,6 +19,14 @@ jsep.hooks.add('gobble-token', function (env) {
   if (!found) return;
   this.index += found[0].length;
   env.node = { type: 'Literal', value: (found[2] ? `(?${found[2]})` : '') + found[1], raw: found[0] };
+});
+
+/** jsep would round a long integer. */
+jsep.hooks.add('gobble-token', function (env) {
+  const [raw] = /^\d{16,}(?![\w.])/.exec(this.expr.slice(this.index)) ?? [];
+  if (!raw) return;
+  this.index += raw.length;
+  env.node = { type: 'Literal', value: numberIn(raw), raw };
 });
 
 export function parseExpression(source: string): Node {

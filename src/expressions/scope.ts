@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../data/json.ts';
+import { writeJson, type Json, type JsonObject } from '../data/json.ts';
 
 /** Undefined is a name or key that is not there; null is one that is there and empty. */
 export type Value = Json | undefined;
@@ -30,5 +30,5 @@ export function scopeOf(values: JsonObject, outer?: Scope): Scope {
 /** A value as it appears in text. */
 export function printed(value: Value): string {
   if (value === null || value === undefined) return '';
-  return typeof value === 'object' ? JSON.stringify(value) : String(value);
+  return typeof value === 'object' ? writeJson(value) : String(value);
 }

@@ -1,7 +1,6 @@
-import { isUtf8 } from 'node:buffer';
 import type { AddressInfo } from 'node:net';
 import Fastify, { type FastifyInstance } from 'fastify';
-import { serializerCompiler, validatorCompiler } from 'fastify-type-provider-zod';
+import { validatorCompiler } from 'fastify-type-provider-zod';
 import type { Logger } from 'pino';
 import { ConversationClient } from '../client/conversation-client.ts';
 import { Refusal } from '../client/refusal.ts';
@@ -21,6 +20,7 @@ import { draftRoutes } from './admin/draft-routes.ts';
 import { prepareDrain, type Drain, type DrainSettings } from './http/drain.ts';
 import { sendError } from './http/errors.ts';
 import { healthRoutes, readiness } from './http/health-routes.ts';
+import { speakOnlyJson } from './http/json-bodies.ts';
 import { gatewayMetrics, metricsRoute } from './http/metrics-route.ts';
 import { discreetLogger, observeRequests } from './http/observe-requests.ts';
 import { serveOpenApi } from './http/openapi.ts';
@@ -97,12 +97,11 @@ function createGateway(
     },
   });
   app.setValidatorCompiler(validatorCompiler);
-  app.setSerializerCompiler(serializerCompiler);
   app.setErrorHandler(sendError);
   app.setNotFoundHandler(({ method }) => {
     throw new Refusal('NOT_FOUND', `There is no ${method} route at this path.`);
   });
-  acceptOnlyJson(app);
+  speakOnlyJson(app);
   observeRequests(app, log);
 
   // Before the access check: a preflight carries no key, and a page must be able to read a refusal.
@@ -133,14 +132,4 @@ function createGateway(
     void app.register(streamRoute, { client, heartbeatMs, prefix });
   }
   return { app, drain };
-}
-
-/** Fastify's own parser would put U+FFFD in place of bytes that are not UTF-8, and so change a user's words. */
-function acceptOnlyJson(app: FastifyInstance): void {
-  const parse = app.getDefaultJsonParser('error', 'error');
-  app.removeAllContentTypeParsers();
-  app.addContentTypeParser<Buffer>('application/json', { parseAs: 'buffer' }, (request, body, done) => {
-    if (isUtf8(body)) void parse(request, body.toString(), done);
-    else done(new Refusal('INVALID_REQUEST', 'The body is not UTF-8.'));
-  });
 }

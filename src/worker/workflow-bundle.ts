@@ -16,7 +16,8 @@ export async function workflowBundle(): Promise<WorkflowBundleOption> {
   if (existsSync(prebuilt)) return { codePath: prebuilt };
   const sdk = createRequire(import.meta.url)('@temporalio/worker/package.json') as { version: string };
   const hash = createHash('sha256').update(sdk.version).update(sources);
-  for (const name of (await readdir(sources)).sort()) hash.update(await readFile(join(sources, name)));
+  for (const folder of [sources, join(sources, '../data')])
+    for (const name of (await readdir(folder)).sort()) hash.update(await readFile(join(folder, name)));
   const codePath = join(cacheFolder(), `workflow-${hash.digest('hex').slice(0, 24)}.js`);
   if (existsSync(codePath)) return { codePath };
 

@@ -1,4 +1,5 @@
 import { defaultPayloadConverter, type Payload, type PayloadConverter } from '@temporalio/workflow';
+import { readJson } from '../data/json.ts';
 
 export const UNDECODABLE = Symbol.for('turnkeep.undecodable');
 
@@ -6,10 +7,13 @@ export const UNDECODABLE = Symbol.for('turnkeep.undecodable');
 export const payloadConverter: PayloadConverter = {
   toPayload: (value) => defaultPayloadConverter.toPayload(value),
   fromPayload<T>(payload: Payload): T {
+    const encoding = String.fromCharCode(...(payload.metadata?.encoding?.subarray(0, 32) ?? []));
     // Only a worker with no key gets this far. It fails its task, and leaves the message for one that has the key.
-    if (String.fromCharCode(...(payload.metadata?.encoding?.subarray(0, 32) ?? [])) === 'binary/encrypted')
+    if (encoding === 'binary/encrypted')
       throw new Error('A payload is encrypted, and this worker has no TURNKEEP_ENCRYPTION_KEYS.');
     try {
+      // A signal's `inputParams` may hold a long integer, which the default converter would round.
+      if (encoding === 'json/plain') return readJson(new TextDecoder().decode(payload.data!)) as T;
       return defaultPayloadConverter.fromPayload<T>(payload);
     } catch {
       return UNDECODABLE as T;

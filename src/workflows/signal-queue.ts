@@ -1,4 +1,5 @@
 import { workflowInfo } from '@temporalio/workflow';
+import { writeJson } from '../data/json.ts';
 import { MAX_BODY_BYTES, type ReceivedSignal } from './messages.ts';
 import { UNDECODABLE } from './payload-converter.ts';
 
@@ -32,7 +33,7 @@ export class SignalQueue {
 function asText(argument: unknown): { json: string } | { problem: string } {
   if (argument === UNDECODABLE) return { problem: 'The signal could not be decoded. Send one JSON object.' };
   try {
-    const json = JSON.stringify(argument ?? null);
+    const json = writeJson(argument ?? null);
     return json.length <= MAX_BODY_BYTES ? { json } : { problem: 'The signal is larger than 256 KB.' };
   } catch {
     return { problem: 'The signal is nested too deeply.' };

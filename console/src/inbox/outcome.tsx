@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { readJson } from '../../../src/data/json.ts';
 import { post } from '../api.ts';
 import { Ask } from '../parts/dialog.tsx';
 import { Values } from '../parts/values.tsx';
@@ -7,7 +8,7 @@ import { Item, type Done } from './item.tsx';
 
 function parseResult(text = ''): unknown {
   try {
-    return JSON.parse(text);
+    return readJson(text);
   } catch (cause) {
     throw new Error(`The result is not JSON: ${(cause as Error).message}`, { cause });
   }

@@ -1,17 +1,18 @@
 /** Data, always as text. */
 import type { ReactNode } from 'react';
+import { readJson, writeJson } from '../../../src/data/json.ts';
 
 /** Indents JSON, also where it comes as a string. */
 export function pretty(value: unknown): string {
-  if (typeof value !== 'string') return JSON.stringify(value, null, 2) ?? '';
+  if (typeof value !== 'string') return writeJson(value, 2) ?? '';
   try {
-    return /^\s*[[{]/.test(value) ? JSON.stringify(JSON.parse(value), null, 2) : value;
+    return /^\s*[[{]/.test(value) ? writeJson(readJson(value), 2) : value;
   } catch {
     return value;
   }
 }
 
-const isLong = (value: unknown): boolean => typeof value === 'object' && JSON.stringify(value).length > 40;
+const isLong = (value: unknown): boolean => typeof value === 'object' && writeJson(value).length > 40;
 
 /** An object as names and values, and anything else as a block. */
 export function Values({ of, none = 'None' }: { of: unknown; none?: string }): ReactNode {
@@ -28,7 +29,7 @@ export function Values({ of, none = 'None' }: { of: unknown; none?: string }): R
               <pre>{pretty(value)}</pre>
             </dd>
           ) : (
-            <dd>{typeof value === 'string' ? value : JSON.stringify(value)}</dd>
+            <dd>{typeof value === 'string' ? value : writeJson(value)}</dd>
           )}
         </div>
       ))}

@@ -1,3 +1,4 @@
+import { writeJson } from '../../data/json.ts';
 import type { ModelRequest } from '../../effects/effects.ts';
 import { packFileSchema } from '../pack-tests/file-schemas.ts';
 import type { DraftRequest } from './draft-pack.ts';
@@ -16,7 +17,7 @@ export function draftingPrompt(
     'Texts are templates, in which {{name}} gives a slot. Every write needs a "confirm" step before it.',
     'Declare each service under "connections". Use no task or handler, as there is no code.',
     'If includeMcp is false, call no tool.',
-    `The file must fit this JSON Schema: ${JSON.stringify(packFileSchema())}`,
+    `The file must fit this JSON Schema: ${writeJson(packFileSchema())}`,
   ];
   const repair =
     last &&
@@ -24,7 +25,7 @@ export function draftingPrompt(
       last.warnings.slice(0, FINDINGS_SHOWN).join('\n');
   return [
     { role: 'system', content: instructions.join('\n') },
-    { role: 'user', content: JSON.stringify(request) },
+    { role: 'user', content: writeJson(request) },
     ...(repair ? [{ role: 'user' as const, content: repair }] : []),
   ];
 }

@@ -1,3 +1,4 @@
+import { writeJson } from '../../data/json.ts';
 import { statedColumns } from '../../config-repo/rows/export-rows.ts';
 import {
   columnsOf,
@@ -17,8 +18,8 @@ export function rowsAsSql(rows: ConfigRows): Record<string, string> {
     const values = stated.map(([name, value]) => {
       if (table === 'ce_mcp_db_tool' && name === 'tool_id')
         return `(SELECT tool_id FROM ce_mcp_tool WHERE tool_code = ${quoted(toolCodes.get(value as number)!)})`;
-      if (columnsOf(table).get(name)!.getSQLType().startsWith('json')) return quoted(JSON.stringify(value));
-      return typeof value === 'string' ? quoted(value) : JSON.stringify(value);
+      if (columnsOf(table).get(name)!.getSQLType().startsWith('json')) return quoted(writeJson(value));
+      return typeof value === 'string' ? quoted(value) : writeJson(value);
     });
     return `INSERT INTO ${table} (${stated.map(([name]) => name).join(', ')})\nVALUES (${values.join(', ')});\n`;
   }

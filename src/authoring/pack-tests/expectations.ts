@@ -1,5 +1,5 @@
 /** Compares what a turn did with what its test expects. */
-import { isObject, parseJson, sameJson, type Json, type JsonObject } from '../../data/json.ts';
+import { isObject, parseJson, sameJson, writeJson, type Json, type JsonObject } from '../../data/json.ts';
 import { compileRegex } from '../../data/regex.ts';
 import type { AuditEvent, Reply } from '../../engine/index.ts';
 import type { Path } from './read-tests.ts';
@@ -101,7 +101,7 @@ function textDifferences(expected: TextMatch, actual: string): Mismatch[] {
   const { contains = [], lacks = [], matches } = expected;
   const fault = (key: string, part: string): Mismatch => ({
     path: [key],
-    message: `does not hold for ${JSON.stringify(part)}`,
+    message: `does not hold for ${writeJson(part)}`,
     actual,
   });
   return [

@@ -30,6 +30,7 @@ export function testFileSchema(): Schema {
   const schema = z.toJSONSchema(testFileShape, {
     target: 'draft-7',
     io: 'input',
+    unrepresentable: 'any',
     override({ jsonSchema }) {
       if (jsonSchema.type === 'string' && !jsonSchema.enum && !jsonSchema.pattern)
         Object.assign(jsonSchema, TEXT);

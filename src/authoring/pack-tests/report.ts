@@ -1,6 +1,6 @@
 /** Results as people read them, and as JUnit XML. */
 import { stripVTControlCharacters } from 'node:util';
-import type { Json } from '../../data/json.ts';
+import { writeJson, type Json } from '../../data/json.ts';
 import type { Covered } from './coverage.ts';
 import type { TestFailure, TestResult } from './results.ts';
 
@@ -72,7 +72,7 @@ function headline({ place, subject, message }: TestFailure): string {
 
 /** Values are shown as JSON, so that "7" and 7, or a space and a line break, can be told apart. */
 function diffLines({ expected, actual }: TestFailure): string[] {
-  const shown = (value: Json | undefined): string => JSON.stringify(value) ?? '';
+  const shown = (value: Json | undefined): string => writeJson(value) ?? '';
   const [wanted, got] = [shown(expected), shown(actual)];
   const lines = [wanted && `  expected: ${wanted}`, got && `  actual:   ${got}`].filter(Boolean);
   const same = [...`${wanted}\n`].findIndex((letter, index) => letter !== got[index]);

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Answer, TurnReply } from '../../client/answers.ts';
 import type { AuditEntry } from '../../client/trace.ts';
-import type { JsonObject } from '../../data/json.ts';
+import { readJson, type JsonObject } from '../../data/json.ts';
 import type { Reply } from '../../engine/index.ts';
 import { compareTurn, type Seen } from './expectations.ts';
 import type { Suite } from './read-tests.ts';
@@ -78,7 +78,7 @@ async function send(gateway: Gateway, conversationId: string, turn: TestTurn): P
   const { user: message, choiceId, reset, inputParams, inReplyTo, locale, timeZone } = turn;
   const content = { message, choiceId, reset, inputParams, inReplyTo, locale, timeZone };
   const answer = await replyTo(gateway, { conversationId, messageId: randomUUID(), ...content });
-  const reply = { ...answer, context: JSON.parse(answer.context) as JsonObject, slotNames: [] } as Reply;
+  const reply = { ...answer, context: readJson(answer.context) as JsonObject, slotNames: [] } as Reply;
   const needsTrail = !answer.success || (turn.audit ?? turn.notAudit ?? turn.progress);
   const events = needsTrail ? await trailOf(gateway, answer) : [];
   return { reply, events, calls: [], prompt: '' };
@@ -101,5 +101,5 @@ async function trailOf(gateway: Gateway, { conversationId, turn }: TurnReply): P
     if (page.length === 0) break;
     rows.push(...page);
   }
-  return rows.map(({ stage, payloadJson }) => ({ stage, payload: JSON.parse(payloadJson) as JsonObject }));
+  return rows.map(({ stage, payloadJson }) => ({ stage, payload: readJson(payloadJson) as JsonObject }));
 }

@@ -8,7 +8,7 @@ import {
   type TaskRequest,
   type ToolRequest,
 } from '../../effects/effects.ts';
-import { parseJson, type Json, type JsonObject } from '../../data/json.ts';
+import { parseJson, readJson, writeJson, type Json, type JsonObject } from '../../data/json.ts';
 import { notSent } from '../../connectors/tools/failures.ts';
 import { buildRequest } from '../../connectors/tools/http/request.ts';
 import { statusError } from '../../connectors/tools/http/response.ts';
@@ -79,7 +79,7 @@ export class ScriptedCalls {
     const answer = script.answers[Math.min(script.given++, script.answers.length - 1)]!;
     if (answer.status ?? answer.fails) throw this.failure(answer);
     const given = answer.run ? await this.runOwnCode(request) : (answer.result ?? answer.raw ?? null);
-    if (request.kind === 'model') return typeof given === 'string' ? given : JSON.stringify(given);
+    if (request.kind === 'model') return typeof given === 'string' ? given : writeJson(given);
     const mapped = request.kind === 'tool' && answer.result === undefined;
     return mapResult(given, mapped ? targetOf(request).mapping : undefined);
   }
@@ -108,7 +108,7 @@ export class ScriptedCalls {
     });
     try {
       const work = handler(args, { name, idempotencyKey, claims, signal, progress: () => {} });
-      return JSON.parse(JSON.stringify((await Promise.race([work, late])) ?? {})) as Json;
+      return readJson(writeJson((await Promise.race([work, late])) ?? {}));
     } finally {
       clearTimeout(timer);
     }
@@ -132,7 +132,7 @@ export class ScriptedCalls {
     if (kind === 'model')
       return `The model was asked to ${name}, and no answer is scripted. ${mend('model')}`;
     const own = this.handlerOf(request) ? `\nor { run: true } to run the pack's own code for it.` : '';
-    const args = JSON.stringify(describeCall(request).args);
+    const args = writeJson(describeCall(request).args);
     return `${name} was called with ${args}, and no answer is scripted. ${mend('tools')}${own}`;
   }
 

@@ -1,9 +1,12 @@
 /** The form of a `*.test.yaml` file. The descriptions are what an editor shows. */
 import { z } from 'zod';
-import { mapping } from '../../config-repo/shape.ts';
+import type { Json } from '../../data/json.ts';
+import { anyNumber, mapping } from '../../config-repo/shape.ts';
 
 const text = z.string();
-const json = z.json();
+const json: z.ZodType<Json, Json> = z.lazy(() =>
+  z.union([text, anyNumber, z.boolean(), z.null(), z.array(json), z.record(text, json)]),
+);
 const values = z.record(z.string(), json);
 const oneOrList = <Item extends z.ZodType>(item: Item): z.ZodUnion<[Item, z.ZodArray<Item>]> =>
   z.union([item, z.array(item)]);

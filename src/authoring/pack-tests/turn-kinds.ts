@@ -1,3 +1,4 @@
+import { writeJson } from '../../data/json.ts';
 import { EXPECTATIONS, type Expectation, type TestTurn } from './test-shape.ts';
 
 /** These name only some of what a turn shows, so when empty they hold for every turn. */
@@ -19,11 +20,11 @@ export function assertionsOf(turn: TestTurn): Expectation[] {
 
 export function describeTurn(turn: TestTurn): string {
   const { user, choiceId, reset, callback, settle, approve, refuse, operator, handBack, wait, now } = turn;
-  if (user !== undefined) return JSON.stringify(user);
+  if (user !== undefined) return writeJson(user);
   if (choiceId !== undefined) return `choice ${choiceId}`;
   if (callback) return `callback for ${callback.wait}`;
   if (settle) return `settle ${settle.tool}`;
   if (approve || refuse) return approve ? `approve ${approve}` : `refuse ${refuse!.action}`;
-  if (operator || handBack) return operator ? `operator ${JSON.stringify(operator)}` : 'hand back';
+  if (operator || handBack) return operator ? `operator ${writeJson(operator)}` : 'hand back';
   return reset ? 'reset' : wait ? `wait ${wait}` : `at ${now}`;
 }

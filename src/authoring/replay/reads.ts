@@ -1,5 +1,6 @@
 /** All that a replay reads. Each runs on the database, for the command itself or behind an admin route. */
 import { z } from 'zod';
+import { readJson } from '../../data/json.ts';
 import { contentHash } from '../../client/admit.ts';
 import { conversationId, MAX_TURN } from '../../client/message-request.ts';
 import { Refusal } from '../../client/refusal.ts';
@@ -102,7 +103,7 @@ export async function* turnsOf(reader: Reader, conversations: string[]): AsyncGe
 
 /** With callbacks' signatures masked. A replay signs with a key of its own, since the real one stays in the database. */
 export function unsigned<T>(value: T): T {
-  return JSON.parse(shownJsonText(value)) as T;
+  return readJson(shownJsonText(value)) as T;
 }
 
 function recorded({ contentHash: hash, ...turn }: StoredTurn): RecordedTurn {

@@ -1,6 +1,6 @@
 /** Answers a turn's effects from its journal. Nothing here can make a call. */
 import type { EffectRequest, ModelRequest, Outcome } from '../../effects/effects.ts';
-import { sameJson, type Json, type JsonObject } from '../../data/json.ts';
+import { sameJson, writeJson, type Json, type JsonObject } from '../../data/json.ts';
 import { lastingRequest } from '../../store/turns/stored-request.ts';
 import { unsigned, type RecordedTurn } from './reads.ts';
 
@@ -96,7 +96,7 @@ function definition(request: Exclude<EffectRequest, ModelRequest>): JsonObject {
 function promptDifference(before: ModelRequest, after: ModelRequest): Difference {
   const linesOf = ({ messages, schema }: ModelRequest): string[] => [
     ...messages.flatMap(({ content }) => content.split('\n')),
-    ...(schema ? [JSON.stringify(schema)] : []),
+    ...(schema ? [writeJson(schema)] : []),
   ];
   const [was, is] = [linesOf(before), linesOf(after)];
   const found = was.findIndex((line, index) => line !== is[index]);

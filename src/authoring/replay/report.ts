@@ -1,4 +1,4 @@
-import type { Json } from '../../data/json.ts';
+import { writeJson, type Json } from '../../data/json.ts';
 import type { Difference, ShownCall } from './recorded-calls.ts';
 import type { ChangedTurn, ConversationReport } from './replay.ts';
 
@@ -58,7 +58,7 @@ function describeCall({ name, args }: ShownCall): string {
 
 /** A user's text must not steer the terminal, and JSON leaves the C1 controls as they are. */
 function quoted(value: Json): string {
-  return JSON.stringify(value).replace(
+  return writeJson(value).replace(
     /\p{Cc}/gu,
     (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );

@@ -11,7 +11,7 @@ import {
   type TurnResult,
 } from '../../engine/index.ts';
 import type { EffectRequest, Outcome } from '../../effects/effects.ts';
-import { sameJson, type Json, type JsonObject } from '../../data/json.ts';
+import { readJson, sameJson, writeJson, type Json, type JsonObject } from '../../data/json.ts';
 import { MASK } from '../../data/mask.ts';
 import { unsigned, type Reader, type RecordedTurn } from './reads.ts';
 import { RecordedCalls, shownCall, type Difference, type ShownCall } from './recorded-calls.ts';
@@ -124,7 +124,7 @@ export class Rerun {
     { number, content }: RecordedTurn,
     { state, wakeAt, reply, status, maskedText }: TurnResult,
   ): void {
-    this.state = JSON.parse(JSON.stringify(state)) as ConversationState;
+    this.state = readJson(writeJson(state)) as unknown as ConversationState;
     this.wakeAt = wakeAt;
     const assistant = unsigned(reply.payload.value);
     const spoken = content.event ? assistant !== '' : content.text.trim() !== '';

@@ -1,4 +1,5 @@
 /** A stored conversation as a conversation test, which expects what was said and scripts what was answered. */
+import { writeJson } from '../../data/json.ts';
 import { Refusal } from '../../client/refusal.ts';
 import type { EffectRequest, Outcome } from '../../effects/effects.ts';
 import { MASK } from '../../data/mask.ts';
@@ -144,9 +145,9 @@ function expectationsOf({ reply, conversationId }: RecordedTurn, made: Made[]): 
   const calls = made.flatMap(({ request }) => {
     if (request.kind === 'model') return [];
     const { name, args } = request;
-    const text = JSON.stringify(args);
+    const text = writeJson(args);
     const fixed =
-      request.kind === 'tool' && !text.includes(MASK) && !text.includes(JSON.stringify(conversationId));
+      request.kind === 'tool' && !text.includes(MASK) && !text.includes(writeJson(conversationId));
     return [fixed ? { name, args } : name];
   });
   const { intent, state, errorCode, payload } = reply;

@@ -1,3 +1,4 @@
+import { writeJson } from '../../data/json.ts';
 import { diffRows } from '../../config-repo/rows/diff-rows.ts';
 import { rowsAsYaml } from '../../config-repo/rows/export-rows.ts';
 import { rollBack } from '../../config-repo/versions/publish.ts';
@@ -29,7 +30,7 @@ export function readRows(version: number | undefined): Operation<StoredVersion> 
 
 export async function list({ json }: { json?: boolean }, env: Env, defer: Defer): Promise<void> {
   const { versions } = await administer(env, defer, LIST_VERSIONS);
-  if (json) return console.log(JSON.stringify({ versions }, null, 2));
+  if (json) return console.log(writeJson({ versions }, 2));
   const lines = versions.map(
     ({ version, active, createdAt, note }) =>
       `${active ? '*' : ' '} ${version}  ${createdAt}  ${note.replace(/\p{Cc}+/gu, ' ')}`,

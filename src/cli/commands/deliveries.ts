@@ -1,3 +1,4 @@
+import { writeJson } from '../../data/json.ts';
 import {
   listFailing,
   MOST_LISTED,
@@ -23,7 +24,7 @@ export async function list(options: DeliveryOptions, env: NodeJS.ProcessEnv, def
     path: `deliveries?${new URLSearchParams(conversationId ? { conversationId } : {})}`,
     direct: (database) => listFailing(database, { conversationId }),
   });
-  if (options.json) return console.log(JSON.stringify(failing, null, 2));
+  if (options.json) return console.log(writeJson(failing, 2));
   for (const { conversationId, turn, error, attempts, behind, answeredAt, nextAttemptAt } of failing) {
     console.log(`${conversationId} turn ${turn}
   ${error}. Attempts: ${attempts}. Replies behind it: ${behind}.

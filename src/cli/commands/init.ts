@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { writeJson } from '../../data/json.ts';
 import { packFileSchema, testFileSchema } from '../../authoring/pack-tests/file-schemas.ts';
 
 const STARTER = new URL('../../authoring/pack-tests/starter/', import.meta.url);
@@ -10,8 +11,8 @@ export async function init(dir: string): Promise<void> {
   const files = new Map<string, string>();
   for (const name of await readdir(STARTER))
     files.set(join(dir, name), await readFile(new URL(name, STARTER), 'utf8'));
-  files.set(join(dir, '.schemas', 'pack.json'), `${JSON.stringify(packFileSchema(), null, 2)}\n`);
-  files.set(join(dir, '.schemas', 'test.json'), `${JSON.stringify(testFileSchema(), null, 2)}\n`);
+  files.set(join(dir, '.schemas', 'pack.json'), `${writeJson(packFileSchema(), 2)}\n`);
+  files.set(join(dir, '.schemas', 'test.json'), `${writeJson(testFileSchema(), 2)}\n`);
 
   const taken = [...files.keys()].find((file) => existsSync(file));
   if (taken) throw new Error(`${taken} already exists, so nothing was written. Name another folder.`);
@@ -19,7 +20,7 @@ export async function init(dir: string): Promise<void> {
     await mkdir(dirname(file), { recursive: true });
     await writeFile(file, text, { flag: 'wx' });
   }
-  const shown = /^[\w./-]+$/.test(dir) ? dir : JSON.stringify(dir);
+  const shown = /^[\w./-]+$/.test(dir) ? dir : writeJson(dir);
   console.log(`Created ${[...files.keys()].join(', ')}.
 
   npx turnkeep test ${shown}   runs its tests

@@ -1,6 +1,6 @@
 import { parse } from '../../client/message-request.ts';
 import { listOutcomes, MOST_LISTED, settleOutcome, settleRequest } from '../../client/outcomes.ts';
-import { parseJson } from '../../data/json.ts';
+import { parseJson, writeJson } from '../../data/json.ts';
 import { administer } from '../remote/administer.ts';
 import type { Defer } from '../process/lifetime.ts';
 
@@ -20,12 +20,12 @@ export async function list(options: ListOptions, env: NodeJS.ProcessEnv, defer: 
     path: `outcomes?${new URLSearchParams(conversationId ? { conversationId } : {})}`,
     direct: (database) => listOutcomes(database, { conversationId }),
   });
-  if (options.json) return console.log(JSON.stringify(outcomes, null, 2));
+  if (options.json) return console.log(writeJson(outcomes, 2));
   for (const { conversationId, writeKey, tool, safety, sentAt, args, error } of outcomes) {
     console.log(`${conversationId} ${writeKey}
   ${tool} (${safety}), first sent ${sentAt}
-  ${JSON.stringify(args)}
-  ${error ? JSON.stringify(error.message) : 'No answer was recorded.'}`);
+  ${writeJson(args)}
+  ${error ? writeJson(error.message) : 'No answer was recorded.'}`);
   }
   if (outcomes.length === 0) console.log('No write has an unknown outcome.');
   if (outcomes.length === MOST_LISTED) console.log(`These are the oldest ${MOST_LISTED}. There may be more.`);

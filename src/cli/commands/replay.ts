@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { writeJson } from '../../data/json.ts';
 import { conversationId } from '../../client/message-request.ts';
 import { compileConfig } from '../../config-repo/compile/compile-config.ts';
 import { loadPacks } from '../../config-repo/packs/load-packs.ts';
@@ -31,7 +32,7 @@ export async function replay(
   const { conversation: ids = [], json, saveTest } = options;
   for (const id of ids) {
     const fault = conversationId.safeParse(id).error?.issues[0]?.message;
-    if (fault) throw new Error(`--conversation is ${JSON.stringify(id)}, and ${fault}.`);
+    if (fault) throw new Error(`--conversation is ${writeJson(id)}, and ${fault}.`);
   }
   if (saveTest !== undefined) {
     if (ids.length !== 1 || paths.length > 0 || options.last !== undefined || json)
@@ -53,9 +54,9 @@ export async function replay(
   for await (const report of replayAll(reader, chosen, { config, extensions })) {
     summary.add(report);
     if (report.changes.length === 0 && !report.notReplayed) continue;
-    console.log(json ? `${shown++ > 0 ? ',' : ' '}${JSON.stringify(report)}` : formatConversation(report));
+    console.log(json ? `${shown++ > 0 ? ',' : ' '}${writeJson(report)}` : formatConversation(report));
   }
-  console.log(json ? `], "summary": ${JSON.stringify(summary)}}` : summary.toString());
+  console.log(json ? `], "summary": ${writeJson(summary)}}` : summary.toString());
   if (!json && options.last === undefined && last > 0 && chosen.length === last)
     console.log(`These are the latest ${last}. --last takes more.`);
   if (summary.changedTurns > 0) process.exitCode = 1;

@@ -1,7 +1,7 @@
 /** A file that names a running process. Pids are reused, so the record holds the command line as well. */
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { parseJson } from '../../data/json.ts';
+import { parseJson, writeJson } from '../../data/json.ts';
 
 export interface ProcessRecord {
   pid: number;
@@ -12,7 +12,7 @@ export interface ProcessRecord {
 }
 
 export function writeRecord(file: string, record: ProcessRecord): void {
-  writeFileSync(file, JSON.stringify(record));
+  writeFileSync(file, writeJson(record));
 }
 
 export function thisProcess(): ProcessRecord {

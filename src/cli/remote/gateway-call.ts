@@ -1,3 +1,5 @@
+import { parseJson, writeJson } from '../../data/json.ts';
+
 /** A POST of `body`, or a GET without one. A refusal is thrown with the gateway's own message. */
 export async function callGateway<T>(
   url: string,
@@ -12,12 +14,12 @@ export async function callGateway<T>(
       ...(key && { authorization: `Bearer ${key}` }),
       ...headers,
     },
-    body: JSON.stringify(body),
+    body: writeJson(body),
   }).catch((cause: unknown) => {
     const message = `No gateway answers at ${new URL(url).origin}. Start one with "turnkeep dev".`;
     throw new Error(message, { cause });
   });
-  const answer = (await response.json().catch(() => undefined)) as (T & { message?: string }) | undefined;
+  const answer = parseJson(await response.text().catch(() => '')) as (T & { message?: string }) | undefined;
   if (response.ok && answer) return answer;
   const message =
     answer?.message ?? `${url} answered ${response.status}, and not as a Turnkeep gateway does.`;

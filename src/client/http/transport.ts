@@ -1,4 +1,5 @@
 /** Requests to a gateway. It uses only what browsers have too. */
+import { readJson, writeJson } from '../../data/json.ts';
 import { retryAfterMs } from '../../effects/retry-after.ts';
 
 export interface ClientOptions {
@@ -62,7 +63,7 @@ export async function request<T>(
       ...(body && { 'content-type': 'application/json' }),
       ...(token && { authorization: `Bearer ${token}` }),
     },
-    body: JSON.stringify(body),
+    body: writeJson(body),
   });
   const { fetch = globalThis.fetch } = options;
   try {
@@ -80,7 +81,7 @@ export async function request<T>(
 
 export async function jsonIn<T>(response: Response): Promise<T> {
   requireType(response, 'application/json');
-  return (await response.json()) as T;
+  return readJson(await response.text()) as T;
 }
 
 export function requireType(response: Response, type: string): void {

@@ -1,4 +1,5 @@
 import { EventSourceParserStream, type EventSourceMessage } from 'eventsource-parser/stream';
+import { readJson } from '../../data/json.ts';
 import type { Answer, PendingReply, TurnReply } from '../answers.ts';
 import type { FeedbackReceipt, FeedbackRequest } from '../feedback.ts';
 import type { MessageRequest } from '../message-request.ts';
@@ -89,7 +90,7 @@ export class TurnkeepClient {
           // EXPIRED has no id, and ends the stream. The next connection asks for a fresh token.
           if (id === undefined) continue;
           after = Number(id);
-          yield { id: after, event, data: JSON.parse(data) as StreamEvent['data'] };
+          yield { id: after, event, data: readJson(data) as StreamEvent['data'] };
         }
       } finally {
         await events.cancel().catch(() => {});

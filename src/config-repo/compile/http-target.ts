@@ -2,14 +2,14 @@ import { z } from 'zod';
 import { compileExpression } from '../../expressions/expression.ts';
 import { isObject, type Json } from '../../data/json.ts';
 import type { Settings } from '../../engine/index.ts';
-import { mapping, parseShape } from '../shape.ts';
+import { anyNumber, mapping, parseShape } from '../shape.ts';
 import type { RowOf } from '../rows/tables.ts';
 import type { DescribedTarget } from './target.ts';
 
 /** Set by the call itself or by the connection. */
 const RESERVED_HEADER =
   /^(host|authorization|cookie|idempotency-key|content-length|transfer-encoding|connection|upgrade|expect|proxy-.*)$/i;
-const expression = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+const expression = z.union([z.string(), anyNumber, z.boolean()]).transform(String);
 
 const requestSchema = z.preprocess(
   (given) => {

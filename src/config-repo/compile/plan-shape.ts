@@ -1,8 +1,8 @@
 /** A declared plan as it is written. */
 import { z } from 'zod';
-import { lower, mapping, oneOrMany } from '../shape.ts';
+import { anyNumber, lower, mapping, oneOrMany } from '../shape.ts';
 
-export const expression = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+export const expression = z.union([z.string(), anyNumber, z.boolean()]).transform(String);
 export const name = z
   .string()
   .trim()
@@ -13,7 +13,7 @@ export const args = z.record(z.string(), expression).optional();
 export const text = z.union(
   [
     z.string(),
-    z.number().transform(String),
+    anyNumber.transform(String),
     z.record(z.string().regex(/^(default|[a-z]{2,3}(-\w+)*)$/i), z.string()),
   ],
   'it must be a text, or a text for each locale. Quote one that starts with {',

@@ -9,7 +9,7 @@ import {
   type Rule,
 } from '../../engine/index.ts';
 import { printed } from '../../expressions/scope.ts';
-import { isObject, parseJson, type Json, type JsonObject } from '../../data/json.ts';
+import { isObject, parseJson, readJson, type Json, type JsonObject } from '../../data/json.ts';
 import { Mistake } from '../findings.ts';
 import type { RowOf } from '../rows/tables.ts';
 import { oneOf, type Compiler } from './compiler.ts';
@@ -106,7 +106,7 @@ function splitAtColon(value: string): [string, string | undefined] {
 
 function typed(text: string | undefined): Json {
   if (text === undefined) return true;
-  return /^(null|true|false|-?(0|[1-9]\d*)(\.\d+)?)$/.test(text) ? (JSON.parse(text) as Json) : text;
+  return /^(null|true|false|-?(0|[1-9]\d*)(\.\d+)?)$/.test(text) ? readJson(text) : text;
 }
 
 function jsonValue(text: string): Json {

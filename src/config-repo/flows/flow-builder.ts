@@ -1,5 +1,5 @@
 import type { Permission } from '../../engine/index.ts';
-import type { JsonObject } from '../../data/json.ts';
+import { readJson, writeJson, type JsonObject } from '../../data/json.ts';
 import { messageOf } from '../../data/errors.ts';
 import { variantsOf } from '../compile/parts.ts';
 import type { Text } from '../compile/plan-shape.ts';
@@ -29,7 +29,7 @@ export class FlowBuilder {
   ) {}
 
   add(path: Path, table: TableName, row: object, parts?: Map<string, string>): void {
-    const plain = JSON.parse(JSON.stringify(row)) as JsonObject;
+    const plain = readJson(writeJson(row)) as JsonObject;
     this.draft.rows.push({ table, row: parseRow(table, plain), place: this.placeAt(path), parts });
   }
 

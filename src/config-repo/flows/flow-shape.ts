@@ -11,7 +11,7 @@ import {
   stopCondition,
   text,
 } from '../compile/plan-shape.ts';
-import { lower, mapping, oneOrMany } from '../shape.ts';
+import { anyNumber, lower, mapping, oneOrMany } from '../shape.ts';
 
 const steps = z.array(z.unknown());
 const condition = { if: expression.optional() };
@@ -35,12 +35,12 @@ const slot = {
   title: z.string().optional(),
   aliases: words,
   enum: z
-    .array(z.union([z.string(), z.number()]))
+    .array(z.union([z.string(), anyNumber]))
     .min(1)
     .optional(),
   pattern: z.string().optional(),
-  minimum: z.number().optional(),
-  maximum: z.number().optional(),
+  minimum: anyNumber.optional(),
+  maximum: anyNumber.optional(),
   minLength: z.int().optional(),
   maxLength: z.int().optional(),
   unit: z.string().optional(),

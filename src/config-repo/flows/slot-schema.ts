@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../data/json.ts';
+import { readJson, writeJson, type JsonObject } from '../../data/json.ts';
 import type { SlotSpec } from './flow-shape.ts';
 
 /** With its cents, the largest amount stays within the 15 digits that a JSON number holds exactly. */
@@ -49,10 +49,10 @@ export function slotSchema(name: string, spec: SlotSpec, isChoice: boolean): Jso
     'x-sensitive': sensitive,
     'x-validate': validate,
   };
-  return JSON.parse(JSON.stringify(keywords)) as JsonObject;
+  return readJson(writeJson(keywords)) as JsonObject;
 }
 
-function moneySchema(currency: string | undefined, minimum: number | undefined): JsonObject {
+function moneySchema(currency: string | undefined, minimum: SlotSpec['minimum']): JsonObject {
   const decimals = currency
     ? new Intl.NumberFormat('en', { style: 'currency', currency }).resolvedOptions().maximumFractionDigits!
     : 2;

@@ -1,4 +1,5 @@
 import { isNode, LineCounter, parseAllDocuments, visit, type Document } from 'yaml';
+import { numberIn } from '../../data/integers.ts';
 import { ConfigError, type Finding } from '../findings.ts';
 import { cutTexts } from './cut-texts.ts';
 import { readText, shownPath } from './pack-files.ts';
@@ -31,7 +32,7 @@ const ADVICE: [RegExp, string][] = [
   [/^Flow (map|sequence).* end with/, 'Close the bracket, and quote any text in it that has " #"'],
 ];
 
-/** Parses a file, or throws a finding for its first syntax error. A number such as 007 stays text. */
+/** Parses a file, or throws a finding for its first syntax error. A number such as 007 stays text, and a long one whole. */
 export function readYaml(file: string): YamlFile {
   const lineCounter = new LineCounter();
   const text = readText(file);
@@ -60,10 +61,13 @@ export function readYaml(file: string): YamlFile {
     throw refusal(advice ? `${error.message}. ${advice}` : error.message, error.pos[0]);
   }
   // A large file seldom has such a number, and a walk over all its nodes takes long.
-  for (const document of /(?<![\w.\\])(\+[\d.]|0\d)/.test(text) ? documents : []) {
+  for (const document of /(?<![\w.\\])(\+[\d.]|0\d|\d{16})/.test(text) ? documents : []) {
     visit(document, {
       Scalar(_key, node) {
-        if (typeof node.value === 'number' && /^(\+|0\d)/.test(node.source ?? '')) node.value = node.source;
+        const { value, source = '' } = node;
+        if (typeof value !== 'number') return;
+        if (/^(\+|0\d)/.test(source)) node.value = source;
+        else if (/^-?\d{16}/.test(source)) node.value = numberIn(source);
       },
     });
   }

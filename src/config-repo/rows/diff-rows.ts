@@ -1,5 +1,5 @@
 /** Rows are matched by what they say, since one new row renumbers all that follow it in a pack. */
-import { canonicalJson, sameJson } from '../../data/json.ts';
+import { canonicalJson, sameJson, writeJson } from '../../data/json.ts';
 import { statedColumns } from './export-rows.ts';
 import {
   columnsOf,
@@ -42,14 +42,14 @@ function diffTable(table: TableName, before: LooseRow[], after: LooseRow[]): str
     title(sign, row),
     ...statedColumns(table, row)
       .filter(([name]) => name !== number && !naming.includes(name))
-      .map(([name, value]) => `    ${name}: ${JSON.stringify(value)}`),
+      .map(([name, value]) => `    ${name}: ${writeJson(value)}`),
   ];
   const lines = [...removed].flatMap((row) => whole('-', row));
   for (const row of after) {
     const was = earlier.get(row);
     const changes = columns
       .filter((name) => was && !sameJson(was[name] ?? null, row[name] ?? null))
-      .map((name) => `    ${name}: ${JSON.stringify(was![name])} -> ${JSON.stringify(row[name])}`);
+      .map((name) => `    ${name}: ${writeJson(was![name])} -> ${writeJson(row[name])}`);
     if (!was) lines.push(...whole('+', row));
     else if (changes.length > 0) lines.push(title('~', row), ...changes);
   }

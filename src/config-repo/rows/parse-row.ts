@@ -1,7 +1,7 @@
 /** Brings a row into the one form that is stored and compiled, going by its table's definition. */
 import type { Column } from 'drizzle-orm';
 import { printed } from '../../expressions/scope.ts';
-import { isObject, parseJson, storableText } from '../../data/json.ts';
+import { isObject, parseJson, storableText, writeJson } from '../../data/json.ts';
 import { flag } from '../../engine/index.ts';
 import { Mistake, suggest } from '../findings.ts';
 import { columnsOf, keyColumn, type LooseRow, type TableName } from './tables.ts';
@@ -65,7 +65,7 @@ export function parseRow(table: TableName, given: unknown): LooseRow {
 
 function parseValue(name: string, column: Column, value: unknown): unknown {
   if (value === null) return null;
-  const text = typeof value === 'object' ? JSON.stringify(value) : String(value as string);
+  const text = typeof value === 'object' ? writeJson(value) : String(value as string);
   if (
     text !== storableText(text) ||
     /(?<!\\)(\\\\)*\\u(0000|d[89a-f])/.test(typeof value === 'object' ? text : '')

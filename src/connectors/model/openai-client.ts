@@ -1,7 +1,7 @@
 /** Any endpoint that speaks OpenAI's Chat Completions. */
 import OpenAI from 'openai';
 import { EffectError, RESULT_LIMIT_BYTES, type ModelRequest } from '../../effects/effects.ts';
-import { isObject, type Json } from '../../data/json.ts';
+import { isObject, writeJson, type Json } from '../../data/json.ts';
 import { retryAfterMs } from '../../effects/retry-after.ts';
 import type { Completion, ModelClient } from './model-client.ts';
 
@@ -76,7 +76,7 @@ class OpenAiClient implements ModelClient {
         response_format: { type: format, json_schema: { name, schema, strict: isStrict(schema) } },
       };
     }
-    const content = `Answer with one JSON document of this JSON Schema, and nothing else: ${JSON.stringify(schema)}`;
+    const content = `Answer with one JSON document of this JSON Schema, and nothing else: ${writeJson(schema)}`;
     return {
       ...body,
       messages: [{ role: 'system', content }, ...messages],

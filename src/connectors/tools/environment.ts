@@ -1,3 +1,4 @@
+import { writeJson } from '../../data/json.ts';
 import { masked } from '../../data/mask.ts';
 import { notSent } from './failures.ts';
 
@@ -42,7 +43,7 @@ export class Environment {
   remember(secret: string): string {
     if (secret.length >= SHORTEST_HIDDEN) {
       // As it would be echoed in a URL or in JSON text, too.
-      const forms = [JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret.toWellFormed()), secret];
+      const forms = [writeJson(secret).slice(1, -1), encodeURIComponent(secret.toWellFormed()), secret];
       this.secrets = [...new Set([...forms, ...this.secrets])].slice(0, SECRETS_KEPT);
     }
     return secret;

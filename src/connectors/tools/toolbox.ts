@@ -9,7 +9,7 @@ import {
   type ToolRequest,
 } from '../../effects/effects.ts';
 import type { Extensions } from '../../engine/index.ts';
-import { isObject, type Json } from '../../data/json.ts';
+import { isObject, readJson, writeJson, type Json } from '../../data/json.ts';
 import { masked } from '../../data/mask.ts';
 import type { ModelClient } from '../model/model-client.ts';
 import { Connections } from './connections.ts';
@@ -176,11 +176,11 @@ async function inTime<T>(
 function checked(result: Json, hide: (text: string) => string): Json {
   if (nestsTooDeep(result))
     throw unusableResult(`The result is nested more than ${RESULT_LIMIT_LEVELS} deep.`);
-  const text = JSON.stringify(result, (_key, value: unknown) => {
+  const text = writeJson(result, undefined, (_key, value) => {
     if (typeof value === 'string') return hide(value);
     if (!isObject(value) || Object.keys(value).every((key) => hide(key) === key)) return value;
     return Object.fromEntries(Object.entries(value).map(([key, inner]) => [hide(key), inner]));
   });
   if (Buffer.byteLength(text) > RESULT_LIMIT_BYTES) throw tooLarge();
-  return JSON.parse(text) as Json;
+  return readJson(text);
 }

@@ -1,4 +1,5 @@
 /** Templates are parsed once, and rendered by eta. An inserted value is never read as a template again. */
+import { writeJson } from '../../data/json.ts';
 import { compileExpression, type Expression } from '../expression.ts';
 import { printed, scopeOf, type Scope, type Value } from '../scope.ts';
 import { TurnError } from '../../data/turn-error.ts';
@@ -88,5 +89,5 @@ function required(value: Expression): (scope: Scope) => Value {
   };
 }
 
-const asJson = (value: Value): string => JSON.stringify(value ?? null);
-const inJsonString = (value: Value): string => JSON.stringify(printed(value)).slice(1, -1);
+const asJson = (value: Value): string => writeJson(value ?? null);
+const inJsonString = (value: Value): string => writeJson(printed(value)).slice(1, -1);

@@ -2,6 +2,7 @@
 import { webcrypto } from 'node:crypto';
 import { createRemoteJWKSet, errors, jwtVerify, type JWTPayload, type JWTVerifyGetKey } from 'jose';
 import type { Logger } from 'pino';
+import { readJson } from '../../data/json.ts';
 import { customer } from '../../client/message-request.ts';
 import { Refusal } from '../../client/refusal.ts';
 import type { Caller } from '../../engine/index.ts';
@@ -82,12 +83,17 @@ export function userVerifier(settings: JwtSettings, log: Logger): (token: string
     // RFC 7519, 4.1.3: a token that names its audience is for nobody else.
     if (audience === undefined && payload.aud !== undefined)
       throw invalid('it has an "aud" claim, and TURNKEEP_JWT_AUDIENCE is not set');
-    return userIn(payload);
+    return userIn(exactClaims(token));
   };
 }
 
+/** Of a verified token. jose rounds a long integer, and a claim may be the id of the user's account. */
+function exactClaims(token: string): JWTPayload {
+  return readJson(Buffer.from(token.split('.')[1]!, 'base64url').toString()) as JWTPayload;
+}
+
 function userIn(claims: JWTPayload): VerifiedUser {
-  const expiresAt = claims.exp! * 1000;
+  const expiresAt = Number(claims.exp) * 1000;
   if (expiresAt <= Date.now()) throw new ExpiredToken();
   const [issue] = customer.safeParse({ id: claims.sub, claims }).error?.issues ?? [];
   if (issue) throw invalid(`${issue.path[0] === 'id' ? 'its "sub" claim' : 'a claim'} ${issue.message}`);

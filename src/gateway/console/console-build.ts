@@ -13,7 +13,7 @@ const prebuilt = fileURLToPath(new URL('../../console', import.meta.url));
 const cache = join(root, 'node_modules/.cache/turnkeep-console');
 
 /** All that a build reads besides packages. A build that imports anything else fails. */
-export const CONSOLE_SOURCES = ['console', 'src/client/http', 'src/effects/retry-after.ts'];
+export const CONSOLE_SOURCES = ['console', 'src/client/http', 'src/data', 'src/effects/retry-after.ts'];
 
 let found: Promise<string> | undefined;
 

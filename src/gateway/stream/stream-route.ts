@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import type { FastifyPluginCallbackZod } from 'fastify-type-provider-zod';
 import { z } from 'zod';
+import { writeJson } from '../../data/json.ts';
 import type { ConversationClient } from '../../client/conversation-client.ts';
 import { conversationId } from '../../client/message-request.ts';
 import { envelope, type StreamEvent } from '../../client/stream.ts';
@@ -92,7 +93,7 @@ export const streamRoute: FastifyPluginCallbackZod<Options> = (
       open.delete(ending);
       release();
       if (signal.reason === EXPIRED)
-        raw.write(`event: ${EXPIRED}\ndata: ${JSON.stringify({ conversationId })}\n\n`);
+        raw.write(`event: ${EXPIRED}\ndata: ${writeJson({ conversationId })}\n\n`);
       finish(raw);
     }
   });
@@ -102,7 +103,7 @@ export const streamRoute: FastifyPluginCallbackZod<Options> = (
 
 /** A pack's code names its own stages, and a line break in one would begin a field of its own. */
 function frame({ id, event, data }: StreamEvent): string {
-  return `id: ${id}\nevent: ${event.replace(/[\r\n]/g, ' ')}\ndata: ${JSON.stringify(data)}\n\n`;
+  return `id: ${id}\nevent: ${event.replace(/[\r\n]/g, ' ')}\ndata: ${writeJson(data)}\n\n`;
 }
 
 /** A reader that has stalled never takes the end, and would hold up a shutdown. */

@@ -1,4 +1,5 @@
 import { RE2JS } from 're2js';
+import { isNumber, numberIn } from '../../data/integers.ts';
 import { compilePattern, compileSchema } from '../../data/json-schema.ts';
 import { isObject, type Json, type JsonObject } from '../../data/json.ts';
 import type { Option } from '../choices/options.ts';
@@ -37,8 +38,8 @@ const SHAPES: Partial<Record<SlotKind, RegExp>> = {
 function converted(value: Json, kind: SlotKind, types: Json[], choices: Json[]): Json {
   const numeric =
     types.includes('number') || types.includes('integer') || (kind === 'number' && !types.length);
-  if (typeof value === 'number' && !numeric && !choices.includes(value)) {
-    const exact = Math.abs(value) <= Number.MAX_SAFE_INTEGER;
+  if (isNumber(value) && !numeric && !choices.includes(value)) {
+    const exact = typeof value === 'bigint' || Math.abs(value) <= Number.MAX_SAFE_INTEGER;
     return exact && (types.includes('string') || kind === 'id' || kind === 'phone') ? String(value) : value;
   }
   if (typeof value !== 'string' || choices.includes(value)) return value;
@@ -47,8 +48,9 @@ function converted(value: Json, kind: SlotKind, types: Json[], choices: Json[]):
   if (alike.length === 1) return alike[0]!;
   if (kind === 'boolean' && /^(true|false)$/i.test(text)) return text.toLowerCase() === 'true';
   const plain = text.length < 40 && text.includes('.') ? text.replace(/\.?0*$/, '') : text;
-  const lossless = text !== '' && Number.isFinite(Number(plain)) && String(Number(plain)) === plain;
-  return numeric && lossless && !types.includes('string') ? Number(plain) : text;
+  const number = numberIn(plain);
+  const lossless = (typeof number === 'bigint' || Number.isFinite(number)) && String(number) === plain;
+  return numeric && lossless && !types.includes('string') ? number : text;
 }
 
 function optionsOf(schema: JsonObject, choices: Json[]): Option[] {
@@ -94,7 +96,11 @@ export function compileSlot(
       return { ok: false, need: { wording: 'expectStructure', values: { problem } } };
     if (problem || shape?.test(String(value)) === false)
       return { ok: false, need: ruleBroken(schema, value, takes) };
-    if (typeof decimals === 'number' && Number(Number(value).toFixed(decimals)) !== value)
+    if (
+      typeof decimals === 'number' &&
+      typeof value !== 'bigint' &&
+      Number(Number(value).toFixed(decimals)) !== value
+    )
       return { ok: false, need: { wording: 'expectDecimals', values: { limit: decimals } } };
     return { ok: true, value };
   }

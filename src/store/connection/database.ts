@@ -1,4 +1,5 @@
 import type { PgDatabase, PgQueryResultHKT } from 'drizzle-orm/pg-core';
+import { EXACT_JSON } from '../../data/driver-json.ts';
 
 export type Parameter = string | number | boolean | null;
 
@@ -36,6 +37,7 @@ export async function openDatabase(
   ]);
   const open = (address: string) =>
     postgres(address, {
+      ...EXACT_JSON.postgres,
       // In seconds. The default backoff grows to 20, which would outlast the outage that caused it.
       backoff: (attempt) => Math.min(0.05 * attempt, 0.5),
       connect_timeout: 5,
@@ -68,7 +70,7 @@ export async function openEmbeddedDatabase(folder?: string): Promise<EmbeddedDat
     import('@electric-sql/pglite'),
     import('drizzle-orm/pglite'),
   ]);
-  const client = await PGlite.create({ dataDir: folder });
+  const client = await PGlite.create({ ...EXACT_JSON.pglite, dataDir: folder });
   return {
     db: drizzle(client),
     query: async <Row>(statement: string, parameters: Parameter[] = []) =>

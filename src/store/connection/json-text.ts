@@ -1,11 +1,11 @@
-import { storable, type Json } from '../../data/json.ts';
+import { readJson, storable, writeJson, type Json } from '../../data/json.ts';
 
 const REFUSED_ESCAPE = /\\u(0000|d[89a-f])/;
 
 /** A value as a statement's parameter. NUL and lone surrogates show as escapes, so most values skip the copy. */
 export function jsonText(value: unknown): string {
-  const text = JSON.stringify(value);
-  return REFUSED_ESCAPE.test(text) ? JSON.stringify(storable(JSON.parse(text) as Json)) : text;
+  const text = writeJson(value);
+  return REFUSED_ESCAPE.test(text) ? writeJson(storable(readJson(text))) : text;
 }
 
 /** The end of a callback address, also where a tool has echoed it encoded. */

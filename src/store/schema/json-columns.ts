@@ -3,12 +3,12 @@
  * which turns the stored string "42" into a number, so the schema uses these.
  */
 import { customType } from 'drizzle-orm/pg-core';
-import type { Json } from '../../data/json.ts';
+import { writeJson, type Json } from '../../data/json.ts';
 
 const column = (type: string) =>
   customType<{ data: Json; driverData: string }>({
     dataType: () => type,
-    toDriver: (value) => JSON.stringify(value),
+    toDriver: (value) => writeJson(value),
   });
 
 export const jsonb = column('jsonb');

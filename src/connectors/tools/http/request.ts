@@ -4,7 +4,7 @@ import { PATH_PARAMETER, type HttpTarget } from '../../../config-repo/compile/ht
 import type { ToolRequest } from '../../../effects/effects.ts';
 import { compileExpression, type Expression } from '../../../expressions/expression.ts';
 import { printed, scopeOf, type Scope } from '../../../expressions/scope.ts';
-import { isObject, type Json, type JsonObject } from '../../../data/json.ts';
+import { isObject, writeJson, type Json, type JsonObject } from '../../../data/json.ts';
 import { messageOf } from '../../../data/errors.ts';
 import { notSent } from '../failures.ts';
 
@@ -52,11 +52,7 @@ export function buildRequest(base: URL, target: HttpTarget, { args, writeKey }: 
       ...Object.fromEntries(own),
       ...(writeKey && { 'idempotency-key': writeKey }),
     },
-    body: !sendsBody
-      ? undefined
-      : form
-        ? String(new URLSearchParams(pairsOf(content)))
-        : JSON.stringify(content),
+    body: !sendsBody ? undefined : form ? String(new URLSearchParams(pairsOf(content))) : writeJson(content),
   };
 }
 

@@ -1,3 +1,4 @@
+import { mapLeaves } from '../../../data/integers.ts';
 import type { SqlTarget } from '../../../config-repo/compile/sql-target.ts';
 import { EffectError, RESULT_LIMIT_BYTES, type ToolRequest } from '../../../effects/effects.ts';
 import { member, printed } from '../../../expressions/scope.ts';
@@ -54,6 +55,11 @@ function overLimit(): never {
   throw tooLarge();
 }
 
+function parameter(value: Json): unknown {
+  if (Array.isArray(value)) return mapLeaves(value, (leaf) => (typeof leaf === 'bigint' ? `${leaf}` : leaf));
+  return value === null || typeof value === 'boolean' ? value : printed(value);
+}
+
 function bind(
   { parts, maxRows }: SqlTarget,
   { args, writeKey }: ToolRequest,
@@ -67,8 +73,7 @@ function bind(
   const texts = parts.map((part) => {
     if ('text' in part) return part.text;
     if ('value' in part) {
-      const value = member(given, part.value) ?? null;
-      return `$${values.push(value === null || Array.isArray(value) || typeof value === 'boolean' ? value : printed(value))}`;
+      return `$${values.push(parameter(member(given, part.value) ?? null))}`;
     }
     const name = printed(member(given, part.identifier));
     if (part.allowed.includes(name)) return name;

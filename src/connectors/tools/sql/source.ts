@@ -1,4 +1,5 @@
 /** The databases that SQL tools run on. None is the engine's own connection. */
+import { EXACT_JSON } from '../../../data/driver-json.ts';
 import { readText } from '../../../config-repo/packs/pack-files.ts';
 import { notSent } from '../failures.ts';
 
@@ -16,6 +17,7 @@ const REACHES_ENGINE = `
 export async function openServer(url: string, allowEngineTables: boolean): Promise<SqlSource> {
   const { default: postgres } = await import('postgres');
   const client = postgres(url, {
+    ...EXACT_JSON.postgres,
     connect_timeout: 5,
     onnotice: () => {},
     connection: { application_name: 'turnkeep-tool' },
@@ -47,7 +49,7 @@ export async function openServer(url: string, allowEngineTables: boolean): Promi
 export async function openSample(script: string): Promise<SqlSource> {
   const { PGlite } = await import('@electric-sql/pglite');
   const text = readText(script);
-  const client = await PGlite.create();
+  const client = await PGlite.create(EXACT_JSON.pglite);
   await client.exec(text);
   return {
     close: () => client.close(),
