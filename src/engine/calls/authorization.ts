@@ -1,4 +1,5 @@
 /** Whether the end user may have a call made. */
+import { writeJson } from '../../data/json.ts';
 import type { Tool } from '../contract/config.ts';
 import type { TurnAccess } from '../contract/extensions.ts';
 import { member } from '../../expressions/scope.ts';
@@ -30,7 +31,7 @@ export async function objectionToCall(
 export function claimObjection({ state }: Turn, { claimed }: Tool, { args }: Call): string | undefined {
   const wrong = claimed.find(([argument, claim]) => {
     const held = member(state.claims, claim);
-    return held == null || JSON.stringify(held) !== JSON.stringify(args[argument]);
+    return held == null || writeJson(held) !== writeJson(args[argument]);
   });
   return wrong && `The argument ${wrong[0]} must be the caller's verified claim ${wrong[1]}.`;
 }

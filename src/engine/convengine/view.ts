@@ -1,6 +1,6 @@
 /** What rules, templates and callers see of a turn, under ConvEngine's names. */
 import { member, type Scope, type Value } from '../../expressions/scope.ts';
-import type { Json, JsonObject } from '../../data/json.ts';
+import { writeJson, type Json, type JsonObject } from '../../data/json.ts';
 import { callNamed, madeCalls } from '../run/records.ts';
 import { ENGINE_KEYS, type DERIVED_PARAMS } from './signals.ts';
 import type { Turn } from '../turn/turn.ts';
@@ -35,7 +35,7 @@ export function contextOf(turn: Turn): JsonObject {
 export function observationsOf({ run }: Turn): JsonObject[] {
   return madeCalls(run)
     .filter(({ kind }) => kind === 'tool')
-    .map(({ name, result }) => ({ toolCode: name, json: JSON.stringify(result) }));
+    .map(({ name, result }) => ({ toolCode: name, json: writeJson(result) }));
 }
 
 function memoryOf({ state, pass, recalled }: Turn): JsonObject {

@@ -1,4 +1,5 @@
 /** Finds given spellings in text and JSON, whatever their case, accents, separators and escapes. */
+import { isNumber } from '../../data/integers.ts';
 import { isObject, type Json, type JsonObject } from '../../data/json.ts';
 import { PRIVATE } from '../../data/mask.ts';
 
@@ -87,7 +88,7 @@ export class Masker {
 
   json(value: Json): Json {
     if (typeof value === 'string') return this.text(value);
-    if (typeof value === 'number') return this.text(`${value}`) === `${value}` ? value : PRIVATE;
+    if (isNumber(value)) return this.text(`${value}`) === `${value}` ? value : PRIVATE;
     if (Array.isArray(value)) return value.map((item) => this.json(item));
     if (!isObject(value)) return value;
     return Object.fromEntries(

@@ -1,4 +1,5 @@
 /** The ways in which a stored value may be written in a reply, a prompt or a tool's answer. */
+import { isNumber } from '../../data/integers.ts';
 import { FILTERS } from '../../expressions/filters.ts';
 import { printed, type Scope } from '../../expressions/scope.ts';
 import { isObject, type Json } from '../../data/json.ts';
@@ -10,7 +11,7 @@ const MONTHS = 'January February March April May June July August September Octo
 /** The texts and numbers in a value. A yes or no cannot be searched for, and is masked by its slot's name. */
 export function leavesOf(value: Json | undefined): string[] {
   if (Array.isArray(value) || isObject(value)) return Object.values(value).flatMap(leavesOf);
-  return typeof value === 'string' || typeof value === 'number' ? [`${value}`] : [];
+  return typeof value === 'string' || isNumber(value) ? [`${value}`] : [];
 }
 
 export function spellingsOf(text: string, scope: Scope): string[] {

@@ -2,7 +2,7 @@
 import { offersOfSlot } from '../choices/offers.ts';
 import { ANY } from '../contract/scope-index.ts';
 import { printed } from '../../expressions/scope.ts';
-import { isObject, parseJson, sameJson, type Json, type JsonObject } from '../../data/json.ts';
+import { isObject, parseJson, sameJson, writeJson, type Json, type JsonObject } from '../../data/json.ts';
 import { askModel, hasHistory, objectIn, scopeFor, strictObject } from '../calls/model-call.ts';
 import type { Template } from '../../expressions/templates/template.ts';
 import type { Turn } from '../turn/turn.ts';
@@ -130,7 +130,7 @@ function valuesField(turn: Turn, slots: Slot[]): JsonObject {
       labels.length > 0
         ? { ...schema, examples: labels, description: 'The label of the choice that is meant.' }
         : schema;
-    return [name, { type: [type, 'null'], description: JSON.stringify(described) }];
+    return [name, { type: [type, 'null'], description: writeJson(described) }];
   });
   const today = new Date(turn.input.now).toLocaleDateString('sv', { timeZone: turn.timeZone });
   const description = `Values that this message gives; null for the rest. Dates are ISO 8601, and today is ${today}.`;

@@ -1,3 +1,4 @@
+import { writeJson } from '../../data/json.ts';
 import { describeFault } from '../calls/call-result.ts';
 import { callAndObserve, isMade } from '../calls/calls.ts';
 import type { Tool } from '../contract/config.ts';
@@ -33,7 +34,7 @@ export async function callInChain(
   turn.audit('MCP_TOOL_CALL', { ...named, args: call.args, action: 'CALL_TOOL', routingDecision });
   const result = await callAndObserve(turn, call);
   if (result.kind === 'succeeded') {
-    turn.audit('MCP_TOOL_RESULT', { ...named, rows: JSON.stringify(result.result) });
+    turn.audit('MCP_TOOL_RESULT', { ...named, rows: writeJson(result.result) });
     return undefined;
   }
   const details = { ...named, error: describeFault(result), outcome: result.kind };

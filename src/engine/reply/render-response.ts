@@ -1,3 +1,4 @@
+import { writeJson } from '../../data/json.ts';
 import type { Response } from '../contract/config.ts';
 import { printed } from '../../expressions/scope.ts';
 import type { Payload } from '../contract/extensions.ts';
@@ -78,7 +79,7 @@ export async function renderResponse(
 
 function usable(row: Response, answer: Answer): Answer {
   if (!answer.ok) return answer;
-  const text = row.format === 'JSON' ? (JSON.stringify(jsonIn(answer.text)) ?? '') : answer.text.trim();
+  const text = row.format === 'JSON' ? (writeJson(jsonIn(answer.text)) ?? '') : answer.text.trim();
   const problem = text === '' && row.format === 'TEXT' ? 'empty.' : problemWith(row, text);
   if (!problem) return { ok: true, text };
   return { ok: false, error: { code: 'LLM_INVALID_RESPONSE', message: `The model's reply is ${problem}` } };

@@ -2,7 +2,7 @@
 import type { JsonPath } from '../../../expressions/json-path.ts';
 import { OPERATORS } from '../../../expressions/operators.ts';
 import { parseExpression, pathOf, type Node } from '../../../expressions/parse.ts';
-import type { Json } from '../../../data/json.ts';
+import { writeJson, type Json } from '../../../data/json.ts';
 
 export type Truth = boolean | 'maybe';
 /** The values that a fact can have. `some` is anything but null or an empty text. */
@@ -143,6 +143,7 @@ export function canAllHold(claims: Claim[]): boolean {
 }
 
 function neighbours(literal: Json): Json[] {
+  if (typeof literal === 'bigint') return [literal - 1n, literal, literal + 1n];
   if (typeof literal === 'number') return [literal - 1e-6, literal, literal + 1e-6];
-  return typeof literal === 'boolean' ? [true, false] : [literal, `not ${JSON.stringify(literal)}`];
+  return typeof literal === 'boolean' ? [true, false] : [literal, `not ${writeJson(literal)}`];
 }

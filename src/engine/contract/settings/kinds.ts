@@ -1,5 +1,5 @@
 /** The kinds of value that a setting takes. Each is stored as text, in `ce_config.config_value`. */
-import { isObject, parseJson, type Json } from '../../../data/json.ts';
+import { isObject, parseJson, writeJson, type Json } from '../../../data/json.ts';
 import { compileRegex, type TextTest } from '../../../data/regex.ts';
 import { compileTemplate, type Template } from '../../../expressions/templates/template.ts';
 
@@ -71,7 +71,7 @@ export function map<T>(
   read: (value: string) => T,
   readKey: (key: string) => string = String,
 ): Setting<Map<string, T>> {
-  const asText = (value: Json): string => (typeof value === 'string' ? value : JSON.stringify(value ?? []));
+  const asText = (value: Json): string => (typeof value === 'string' ? value : writeJson(value ?? []));
   return {
     fallback: new Map(),
     read(text) {
