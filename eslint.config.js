@@ -51,5 +51,16 @@ export default defineConfig(
     files: WITHOUT_IO,
     rules: { 'no-restricted-globals': ['error', 'fetch', 'process'] },
   },
+  {
+    files: ['src/**'],
+    ignores: ['src/data/json.ts'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        { object: 'JSON', property: 'parse', message: 'It rounds long integers. Use readJson.' },
+        { object: 'JSON', property: 'stringify', message: 'It throws at a long integer. Use writeJson.' },
+      ],
+    },
+  },
   { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
 );
