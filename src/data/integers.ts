@@ -29,3 +29,8 @@ export function longIntegersIn(value: unknown): bigint[] {
   if (typeof value === 'bigint') return [value];
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(longIntegersIn) : [];
 }
+
+/** A copy for a library that knows only doubles. */
+export function rounded<T>(value: T): T {
+  return mapLeaves(value, (leaf) => (typeof leaf === 'bigint' ? Number(leaf) : leaf));
+}

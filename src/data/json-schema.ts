@@ -3,7 +3,7 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
 import { LRUCache } from 'lru-cache';
 import { RE2JS } from 're2js';
-import { longIntegersIn, mapLeaves } from './integers.ts';
+import { longIntegersIn, mapLeaves, rounded } from './integers.ts';
 import { readJson, writeJson, type Json, type JsonObject } from './json.ts';
 
 /** An author's regular expression, compiled to run in linear time. */
@@ -61,12 +61,10 @@ function inWords({ instancePath, keyword, message, params }: ErrorObject): strin
   return `${place} ${message}`;
 }
 
-const asDouble = (leaf: unknown): unknown => (typeof leaf === 'bigint' ? Number(leaf) : leaf);
-
 /** Many slots have the same schema, and compiling one takes long. */
 const compiled = new LRUCache<string, (value: Json) => string | undefined>({
   max: 500,
-  memoMethod: (text) => compileAfresh(mapLeaves(readJson(text) as JsonObject, asDouble)),
+  memoMethod: (text) => compileAfresh(rounded(readJson(text) as JsonObject)),
 });
 
 /** A check that gives a value's first problem in words, or undefined. Throws where the schema is bad. */

@@ -7,3 +7,4 @@ export type { MessageRequest } from '../client/message-request.ts';
 export type { PageQuery } from '../client/paging.ts';
 export type { HistoryEntry } from '../client/records.ts';
 export type { Envelope, StreamEvent, StreamOptions } from '../client/stream.ts';
+export { readJson, writeJson } from '../data/json.ts';

@@ -19,7 +19,7 @@ export type {
   Transformer,
   TurnAccess,
 } from '../engine/index.ts';
-export type { Json, JsonObject } from '../data/json.ts';
+export { readJson, writeJson, type Json, type JsonObject } from '../data/json.ts';
 export type { Completion, ModelClient } from '../connectors/model/model-client.ts';
 export type * from '../connectors/tools/pack-code.ts';
 

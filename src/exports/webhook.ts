@@ -1,6 +1,7 @@
 /** `turnkeep/webhook`: the receiver's side of the webhook that delivers replies. */
 import { Webhook } from 'standardwebhooks';
 import type { DeliveredReply } from '../channels/delivered-reply.ts';
+import { readJson } from '../data/json.ts';
 
 export { WebhookVerificationError } from 'standardwebhooks';
 export type { Choice, DeliveredReply } from '../channels/delivered-reply.ts';
@@ -15,5 +16,9 @@ export function verifyReply(
   secret: string,
 ): DeliveredReply {
   const named = headers instanceof Headers ? Object.fromEntries(headers) : headers;
-  return new Webhook(secret).verify(body, named as Record<string, string>) as DeliveredReply;
+  new Webhook(secret).verify(body, named as Record<string, string>);
+  // What `verify` gives has its long integers rounded.
+  return readJson(
+    typeof body === 'string' ? body : new TextDecoder().decode(body),
+  ) as unknown as DeliveredReply;
 }

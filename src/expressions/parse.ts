@@ -26,7 +26,7 @@ jsep.hooks.add('gobble-token', function (env) {
   const [raw] = /^\d{16,}(?![\w.])/.exec(this.expr.slice(this.index)) ?? [];
   if (!raw) return;
   this.index += raw.length;
-  env.node = { type: 'Literal', value: numberIn(raw), raw };
+  env.node = { type: 'Literal', value: numberIn(raw) as number, raw };
 });
 
 export function parseExpression(source: string): Node {

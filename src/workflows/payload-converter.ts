@@ -1,11 +1,16 @@
 import { defaultPayloadConverter, type Payload, type PayloadConverter } from '@temporalio/workflow';
-import { readJson } from '../data/json.ts';
+import { readJson, writeJson } from '../data/json.ts';
 
 export const UNDECODABLE = Symbol.for('turnkeep.undecodable');
 
 /** The default converter throws before a signal's handler runs, which would block the conversation for good. */
 export const payloadConverter: PayloadConverter = {
-  toPayload: (value) => defaultPayloadConverter.toPayload(value),
+  toPayload(value: unknown): Payload {
+    if (typeof value !== 'object' || value === null) return defaultPayloadConverter.toPayload(value);
+    // Whatever was read below may be passed on, and the default converter throws at a long integer.
+    const encoder = new TextEncoder();
+    return { metadata: { encoding: encoder.encode('json/plain') }, data: encoder.encode(writeJson(value)) };
+  },
   fromPayload<T>(payload: Payload): T {
     const encoding = String.fromCharCode(...(payload.metadata?.encoding?.subarray(0, 32) ?? []));
     // Only a worker with no key gets this far. It fails its task, and leaves the message for one that has the key.

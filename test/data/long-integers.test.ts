@@ -1,3 +1,4 @@
+import { defaultPayloadConverter } from '@temporalio/common';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { packed, unpackedOutcome } from '../../src/activities/carried.ts';
@@ -6,6 +7,7 @@ import { canonicalJson, readJson, sameJson, writeJson } from '../../src/data/jso
 import { compileExpression } from '../../src/expressions/expression.ts';
 import { scopeOf } from '../../src/expressions/scope.ts';
 import { compileTemplate } from '../../src/expressions/templates/template.ts';
+import { payloadConverter } from '../../src/workflows/payload-converter.ts';
 
 const ID = 9007199254740993n;
 const long = fc
@@ -41,6 +43,15 @@ describe('JSON', () => {
       expect(unpackedOutcome({ kind: 'failed', error: crossed(error) })).toEqual({ kind: 'failed', error });
     }));
 
+  it('is passed on by a workflow, also from a history that holds a rounded integer', () => {
+    const stored = defaultPayloadConverter.toPayload({ kind: 'succeeded', result: { id: 2 ** 53 } });
+    const passed = payloadConverter.toPayload(payloadConverter.fromPayload(stored));
+    expect(defaultPayloadConverter.fromPayload(passed)).toEqual({
+      kind: 'succeeded',
+      result: { id: 2 ** 53 },
+    });
+  });
+
   it.each([
     ['9007199254740991', 9007199254740991],
     [' -9007199254740993', -ID],
@@ -48,7 +59,7 @@ describe('JSON', () => {
     [`{"a":1,"a":\n${ID}}`, { a: ID }],
     [`[1e3,"12\\u006e",${ID}]`, [1000, '12n', ID]],
     ['7'.repeat(1001), '7'.repeat(1001)],
-  ])('reads %.40s', (source, value) => expect(readJson(source)).toEqual(value));
+  ])('reads case %#', (source, value) => expect(readJson(source)).toEqual(value));
 
   it('tells neighbours apart, and takes a double that was stored in full for itself', () => {
     expect([sameJson(ID, ID - 1n), sameJson(ID, `${ID}`), sameJson(2 ** 60, readJson(`${2 ** 60}`))]).toEqual(

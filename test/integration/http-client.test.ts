@@ -105,7 +105,7 @@ it('resumes a stream with a fresh token when its own expires', async () => {
   });
 });
 
-it('bundles for a browser, with no package but the stream parser', async () => {
+it('bundles for a browser, with no package but its two parsers', async () => {
   const options = { bundle: true, write: false, metafile: true };
   const { metafile } = await build({
     entryPoints: ['src/exports/client.ts'],
@@ -115,5 +115,5 @@ it('bundles for a browser, with no package but the stream parser', async () => {
   const packages = Object.keys(metafile.inputs).flatMap(
     (path) => /node_modules\/([^/]+)/.exec(path)?.[1] ?? [],
   );
-  expect(new Set(packages)).toEqual(new Set(['eventsource-parser']));
+  expect(new Set(packages)).toEqual(new Set(['eventsource-parser', 'lossless-json']));
 });

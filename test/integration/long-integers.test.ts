@@ -1,12 +1,16 @@
 import { RawValue } from '@temporalio/common';
+import { CompactSign } from 'jose';
+import { pino } from 'pino';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { TurnkeepClient } from '../../src/client/http/turnkeep-client.ts';
+import { userVerifier } from '../../src/gateway/auth/user-tokens.ts';
 import { openEmbeddedDatabase } from '../../src/store/connection/database.ts';
 import { migrate } from '../../src/store/connection/migrate.ts';
 import { turnkeep } from '../support/cli.ts';
 import { http } from '../support/conversation.ts';
 import { serve } from '../support/http-server.ts';
 import { startStack } from '../support/stack.ts';
+import { inSeconds, SECRET } from '../support/tokens.ts';
 import { until } from '../support/until.ts';
 
 const PACK = 'test/packs/long-ids';
@@ -65,6 +69,7 @@ it('keeps the digits of a typed number, and of a callback', async () => {
   const { stack, seen } = await start();
   const chat = stack.conversation();
   await chat.say('I need a statement');
+  expect((await chat.say('9007199254740993.5')).payload.value).toContain('Which account number?');
   expect((await chat.say('9007199254740993')).payload.value).toBe('Order it for 9007199254740993?');
   await chat.say('yes');
   expect(seen[0].body).toContain('"account":9007199254740993,');
@@ -90,6 +95,13 @@ it('keeps the digits of a signal from another SDK', async () => {
   );
   await chat.replyTo('m1');
   expect(seen.at(-1)).toMatchObject(CLOSING);
+});
+
+it("keeps the digits of a claim in a user's token", async () => {
+  const claims = Buffer.from(`{"sub":"ann","exp":${inSeconds(600)},"account":9007199254740993}`);
+  const token = await new CompactSign(claims).setProtectedHeader({ alg: 'HS256' }).sign(Buffer.from(SECRET));
+  const { user } = await userVerifier({ secret: SECRET }, pino({ level: 'silent' }))(token);
+  expect(user.claims.account).toBe(9007199254740993n);
 });
 
 it("keeps them in a pack's own tests", async () => {

@@ -5,11 +5,12 @@ import { freePort } from '../support/free-port.ts';
 import { hasDatabaseServer, NO_POSTGRES, sharedDatabase } from '../support/postgres.ts';
 import { toolOf } from '../support/toolbox.ts';
 
-const sqlTool = (sql_template, { url = '', tool = {}, connection = {}, ...row } = {} as any) =>
+const sqlTool = (sql_template, { url = '', tool = {}, connection = {}, files = {}, ...row } = {} as any) =>
   toolOf(tool, {
     connections: { shop: { databaseUrlEnv: 'SHOP_URL', ...connection } },
     ce_mcp_db_tool: [{ tool_code: 't', sql_template, ...row }],
     env: { SHOP_URL: url },
+    files,
   });
 
 describe('a SQL tool is refused at publishing', () => {
@@ -23,6 +24,29 @@ describe('a SQL tool is refused at publishing', () => {
   ])('for %s with %j', async (template, row, cause) => {
     await expect(sqlTool(template, row)).rejects.toThrow(cause);
   });
+});
+
+const ID = 9007199254740993n;
+const ACCOUNTS = `create table account (id bigint, extra jsonb); insert into account values (${ID - 1n}), (${ID})`;
+
+async function expectWholeIntegers(tool) {
+  const find = await tool('select id from account where id = :id and id = any(:ids)');
+  expect(await find({ id: ID, ids: [1, ID] })).toEqual([{ id: ID }]);
+  const mark = await tool(
+    'update account set extra = cast(:extra as text)::jsonb where id = :id returning id, extra',
+    { safe_mode: false },
+  );
+  const [row, ...others] = await mark({ id: ID, extra: { to: ID + 2n } });
+  expect([`${row.id}`, row.extra, others]).toEqual([`${ID}`, { to: ID + 2n }, []]);
+}
+
+it('keeps the digits of long integers in a sample database', async () => {
+  const more = {
+    connection: { sample: 'data/a.sql' },
+    files: { 'data/a.sql': ACCOUNTS },
+    tool: { execution_timeout_ms: 120_000 },
+  };
+  await expectWholeIntegers((template, row) => sqlTool(template, { ...more, ...row }));
 });
 
 describe.skipIf(!hasDatabaseServer)(`a SQL tool on a server (${NO_POSTGRES.split(',')[0]})`, () => {
@@ -48,6 +72,11 @@ describe.skipIf(!hasDatabaseServer)(`a SQL tool on a server (${NO_POSTGRES.split
     expect(await call({ id: '3', least: 1 })).toEqual([{ id: '3', price: 4.5, note: ':no' }]);
     for (const id of ['1; DROP TABLE item', "' or ''='", 'a\nb'])
       expect(await call({ id, least: 0 })).toEqual([]);
+  });
+
+  it('keeps the digits of long integers', async () => {
+    for (const statement of ACCOUNTS.split(';')) await database.query(statement);
+    await expectWholeIntegers(tool);
   });
 
   it('takes only listed identifiers', async () => {

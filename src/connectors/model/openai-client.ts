@@ -1,5 +1,6 @@
 /** Any endpoint that speaks OpenAI's Chat Completions. */
 import OpenAI from 'openai';
+import { rounded } from '../../data/integers.ts';
 import { EffectError, RESULT_LIMIT_BYTES, type ModelRequest } from '../../effects/effects.ts';
 import { isObject, writeJson, type Json } from '../../data/json.ts';
 import { retryAfterMs } from '../../effects/retry-after.ts';
@@ -71,9 +72,11 @@ class OpenAiClient implements ModelClient {
     if (!schema) return body;
     const format = FORMATS[takes.format];
     if (format === 'json_schema') {
+      // The SDK cannot send a long integer. The answer is checked against the exact schema.
+      const near = rounded(schema);
       return {
         ...body,
-        response_format: { type: format, json_schema: { name, schema, strict: isStrict(schema) } },
+        response_format: { type: format, json_schema: { name, schema: near, strict: isStrict(schema) } },
       };
     }
     const content = `Answer with one JSON document of this JSON Schema, and nothing else: ${writeJson(schema)}`;

@@ -37,7 +37,9 @@ export function among(slot: Slot, readings: Json[], loose?: boolean): Fit {
 
 /** An id as typed or, where its pattern wants that, in capitals or without separators. */
 function asCode(slot: Slot, text: string, loose?: boolean): Fit {
-  const compact = text.replace(/[\s().-]/g, '');
+  // To a slot that holds a number, a lone point is no separator.
+  const fraction = slot.schema.type === 'integer' && /^\d+\.\d+$/.test(text);
+  const compact = fraction ? text : text.replace(/[\s().-]/g, '');
   const ways = [text, text.toUpperCase(), compact.toUpperCase(), text.toUpperCase().replace(/\s+/g, '-')];
   const taken = ways.find((way) => slot.accept(way).ok);
   return among(slot, [taken ?? text], loose && slot.schema.pattern === undefined);

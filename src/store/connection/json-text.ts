@@ -1,4 +1,4 @@
-import { readJson, storable, writeJson, type Json } from '../../data/json.ts';
+import { readJson, storable, writeJson } from '../../data/json.ts';
 
 const REFUSED_ESCAPE = /\\u(0000|d[89a-f])/;
 
