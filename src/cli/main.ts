@@ -1,6 +1,7 @@
 /** Each command imports its own code, so that none waits for the others' libraries to load. */
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
+import { proxyGlobalFetch } from '../connectors/proxy.ts';
 import { driverError } from '../store/connection/outages.ts';
 import { addAuthoringCommands } from './authoring-commands.ts';
 import type { ChatOptions } from './commands/chat.ts';
@@ -116,6 +117,7 @@ function program(env: NodeJS.ProcessEnv, defer: Defer): Command {
 /** Runs one command and ends the process. A failure is one message, with its stack only at debug level. */
 export async function main(args: string[]): Promise<never> {
   try {
+    if (SERVERS.includes(args[0]!)) await proxyGlobalFetch(process.env);
     const ending = await withCleanUp((defer) =>
       program(process.env, defer).parseAsync(args, { from: 'user' }),
     );

@@ -68,6 +68,8 @@ export interface Failure {
   message: string;
   /** The HTTP status, where the other side answered. */
   status?: number;
+  /** What it sent with that status: its JSON, or else `{text}`. */
+  body?: Json;
   /** Trying again would not help, as opposed to the retries having run out. */
   final?: boolean;
 }

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
@@ -17,9 +18,10 @@ export async function serve(
     response: ServerResponse,
     request: IncomingMessage,
   ) => Answer | void | Promise<Answer | void> = () => ({}),
+  tls?: object,
 ) {
   const seen: Seen[] = [];
-  const server = createServer(async (request, response) => {
+  const listener = async (request: IncomingMessage, response: ServerResponse) => {
     const { method, url, headers } = request;
     const one = { method, url, headers, body: await text(request) };
     seen.push(one);
@@ -27,15 +29,20 @@ export async function serve(
     if (!given) return;
     const { status = 200, body = {} } = given;
     response.writeHead(status, { 'content-type': 'application/json', ...given.headers });
-    response.end(typeof body === 'string' ? body : JSON.stringify(body));
-  });
+    response.end(typeof body === 'string' || body instanceof Buffer ? body : JSON.stringify(body));
+  };
+  const server = tls ? createSecureServer(tls, listener) : createServer(listener);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const close = async () => {
     server.closeAllConnections();
     await new Promise((done) => server.close(done));
   };
   onTestFinished(close);
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, seen, close };
+  return {
+    url: `${tls ? 'https' : 'http'}://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    seen,
+    close,
+  };
 }
 
 /** Writes `start`, and then goes on until the reader leaves. */

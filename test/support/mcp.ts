@@ -14,6 +14,7 @@ export const OVER_STDIO = { command: process.execPath, args: [EVERYTHING, 'stdio
 export async function serveMcp(
   make = createServer as () => any,
   intercept = (_message, _response): boolean | void => false,
+  tls?: object,
 ) {
   const sessions = new Map<string, StreamableHTTPServerTransport>();
   const made = [];
@@ -31,7 +32,7 @@ export async function serveMcp(
       await made.at(-1).server.connect(transport);
     }
     await transport.handleRequest(request, response, message);
-  });
+  }, tls);
   onTestFinished(() => made.forEach(({ cleanup }) => cleanup?.()));
   const sent = (method: string) => seen.filter(({ body }) => body && JSON.parse(body).method === method);
   return { connection: { mcpUrl: `${url}/mcp` }, seen, sent, close, forgetSessions: () => sessions.clear() };

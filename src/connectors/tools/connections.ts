@@ -5,6 +5,7 @@ import { fittingConnections } from '../../config-repo/packs/connection-names.ts'
 import { Environment } from './environment.ts';
 import { notSent } from './failures.ts';
 import { HttpService } from './http/call.ts';
+import { Network } from './http/network.ts';
 import type { McpServer } from './mcp/server.ts';
 import { openSample, openServer, type SqlSource } from './sql/source.ts';
 
@@ -31,9 +32,9 @@ export class Connections {
   }
 
   http(name: string): Promise<HttpService> {
-    return this.open('http', name, ({ connection, env }) =>
-      Promise.resolve(new HttpService(connection, env)),
-    );
+    return this.open('http', name, async ({ connection, env, dir }) => {
+      return new HttpService(connection, env, await Network.open(connection.tls, env, dir));
+    });
   }
 
   database(name: string | null): Promise<SqlSource> {
@@ -50,7 +51,7 @@ export class Connections {
   mcp(name: string): Promise<McpServer> {
     return this.open('mcp', name, async ({ connection, env, dir }) => {
       const { McpServer } = await import('./mcp/server.ts');
-      return new McpServer(connection, env, dir);
+      return new McpServer(connection, env, dir, await Network.open(connection.tls, env, dir));
     });
   }
 

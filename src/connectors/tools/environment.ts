@@ -12,7 +12,7 @@ export class Environment {
   private secrets: string[] = [];
 
   constructor(
-    private readonly connection: string,
+    readonly connection: string,
     private readonly variables: NodeJS.ProcessEnv,
   ) {}
 

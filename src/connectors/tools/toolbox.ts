@@ -1,3 +1,4 @@
+import { isNumber, mapLeaves } from '../../data/integers.ts';
 import type { Target } from '../../config-repo/compile/target.ts';
 import type { Pack } from '../../config-repo/packs/pack.ts';
 import {
@@ -9,8 +10,8 @@ import {
   type ToolRequest,
 } from '../../effects/effects.ts';
 import type { Extensions } from '../../engine/index.ts';
-import { isObject, readJson, writeJson, type Json } from '../../data/json.ts';
-import { masked } from '../../data/mask.ts';
+import { isObject, readJson, storable, writeJson, type Json } from '../../data/json.ts';
+import { MASK, masked } from '../../data/mask.ts';
 import type { ModelClient } from '../model/model-client.ts';
 import { Connections } from './connections.ts';
 import { notSent, tooLarge, unusableResult } from './failures.ts';
@@ -91,7 +92,11 @@ export async function openToolbox(
       } catch (error) {
         const { failure, verdict } = EffectError.from(error);
         throw new EffectError(
-          { ...failure, message: hide(failure.message) },
+          {
+            ...failure,
+            message: hide(failure.message),
+            ...(failure.body !== undefined && { body: checkedBody(failure.body, hide) }),
+          },
           sent ? verdict : { ...verdict, impact: 'none' },
         );
       }
@@ -183,4 +188,10 @@ function checked(result: Json, hide: (text: string) => string): Json {
   });
   if (Buffer.byteLength(text) > RESULT_LIMIT_BYTES) throw tooLarge();
   return readJson(text);
+}
+
+/** An error often quotes what it has refused, and may quote a code as a number. */
+function checkedBody(body: Json, hide: (text: string) => string): Json {
+  const plain = mapLeaves(body, (leaf) => (isNumber(leaf) && hide(`${leaf}`) === MASK ? MASK : leaf));
+  return storable(checked(plain, hide));
 }

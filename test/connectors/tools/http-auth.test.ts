@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { serve } from '../../support/http-server.ts';
 import { failureOf, toolOf } from '../../support/toolbox.ts';
 
-const env = { KEY: 'k3y/with+signs', ID: 'my app', SECRET: 's3cret:value' };
+const env = { KEY: 'k3y/with+signs', ID: 'my app', SECRET: 's3cret:value', PIN: '492817', WORD: 'pässword' };
 
 async function withAuth(auth, answer?: Parameters<typeof serve>[0], row = {}) {
   const { url, seen } = await serve(answer);
@@ -49,6 +49,38 @@ it('hides a secret that the service echoes, in a value, a key or a URL', async (
   });
   const { call } = await withAuth({ type: 'apiKey', keyEnv: 'KEY' }, echo);
   expect(await call()).toEqual({ '[secret]': ['[secret]', '/a?key=[secret]'] });
+});
+
+it("hides a secret in an error's body, also one that is quoted as a number", async () => {
+  const body = { error: 'Key 492817 is wrong', key: 492817 };
+  const { call } = await withAuth({ type: 'apiKey', keyEnv: 'PIN' }, () => ({ status: 400, body }));
+  expect((await failureOf(call())).body).toEqual({ error: 'Key [secret] is wrong', key: '[secret]' });
+});
+
+it.each([
+  [{ usernameEnv: 'ID', passwordEnv: 'WORD' }, 'my app:pässword', 'my app:[secret]'],
+  [{ usernameEnv: 'KEY' }, `${env.KEY}:`, '[secret]:'],
+])('sends Basic auth from %j, and hides it', async (names, sent, shown) => {
+  const decoded = (header: string) => Buffer.from(header.replace(/^Basic /, ''), 'base64').toString();
+  const echo = ({ headers: { authorization } }) => ({ body: [authorization, decoded(authorization)] });
+  const { call, seen } = await withAuth({ type: 'basic', ...names }, echo);
+  expect(await call()).toEqual(['Basic [secret]', shown]);
+  expect(decoded(seen[0].headers.authorization)).toBe(sent);
+});
+
+it('refuses a Basic name with a colon in it', async () => {
+  const { call } = await withAuth({ type: 'basic', usernameEnv: 'SECRET' });
+  expect(await failureOf(call())).toMatchObject({
+    message: expect.stringContaining('colon'),
+    impact: 'none',
+  });
+});
+
+it("asks for a token for an audience, and passes on the issuer's reason for a refusal", async () => {
+  const tokens = await issuer(() => ({ status: 403, body: { error: 'access_denied' } }));
+  const { call } = await withAuth({ ...tokens.auth, audience: 'urn:bank' });
+  expect((await failureOf(call())).message).toBe('The token endpoint answered 403 (access_denied).');
+  expect(new URLSearchParams(tokens.seen[0].body).get('audience')).toBe('urn:bank');
 });
 
 it('gets one OAuth2 token for calls side by side', async () => {

@@ -31,6 +31,19 @@ describe('a failure', () => {
     expect(seen).toHaveLength(1);
   });
 
+  it.each([
+    [() => ({ status: 402, body: { code: 'declined' } }), { code: 'declined' }],
+    [() => ({ status: 402, body: 'No\0funds' }), { text: 'No\uFFFDfunds' }],
+    [() => ({ status: 402, body: '' }), undefined],
+    [() => ({ status: 402, body: { text: 'x'.repeat(20_000) } }), undefined],
+    [() => ({ status: 402, body: '['.repeat(200) + ']'.repeat(200) }), undefined],
+    [(_seen, response) => void response.writeHead(402).write('{'), undefined],
+    [(_seen, response) => void response.writeHead(402).write('{', () => response.destroy()), undefined],
+  ])('keeps its body where it can, and its verdict always (%#)', async (answer, body) => {
+    const failure = await failureOf((await against(answer)).call());
+    expect([failure.status, failure.impact, failure.body]).toEqual([402, 'refused', body]);
+  });
+
   it('passes Retry-After on, as seconds or as a date', async () => {
     const values = ['7', new Date(Date.now() + 3_600_000).toUTCString(), 'soon'];
     const { call } = await against(() => ({ status: 429, headers: { 'retry-after': values.shift() } }));
@@ -51,7 +64,13 @@ describe('a reply', () => {
   it.each([
     ['oversized', () => ({ body: { text: 'x'.repeat(300_000) } }), /256 KB/],
     ['endless', (_seen, response) => neverEnd(response, 'application/json', '"'), /256 KB/],
-    ['not JSON', () => ({ body: '<html>Sign in</html>' }), /not JSON/],
+    ['a web page', () => ({ body: '<html>Sign in</html>' }), /web page/],
+    [
+      'a part of a web page',
+      () => ({ headers: { 'content-type': 'text/html' }, body: '<h1>Rejected</h1>' }),
+      /web page/,
+    ],
+    ['cut short', () => ({ body: '{"id": 1' }), /broken JSON/],
     ['too deep', () => ({ body: '['.repeat(50_000) + ']'.repeat(50_000) }), /nested/],
   ])('that is %s is a clear error', async (_name, answer, cause) => {
     const failure = await failureOf((await against(answer)).call());
@@ -65,6 +84,28 @@ describe('a reply', () => {
     const { call } = await against(stall, { execution_timeout_ms: 1000 });
     expect(await failureOf(call())).toMatchObject({ code: 'TIMEOUT', impact: 'unknown' });
     await expect.poll(() => closed).toBe(true);
+  });
+
+  it.each([
+    ['text/plain', 'Created'],
+    ['text/html; charset=utf-8', 'OK'],
+    ['application/json', 'OK'],
+    ['application/xml', '<paid id="1"/>'],
+    ['text/plain', '[ok] paid'],
+  ])('of type %s with the text %s is a success', async (type, body) => {
+    const { call } = await against(() => ({ status: 201, headers: { 'content-type': type }, body }));
+    expect(await call()).toEqual({ text: body });
+  });
+
+  it.each([
+    ['ISO-8859-1', Buffer.from('{"a":"Müller"}', 'latin1'), 'Müller'],
+    ['"windows-1252"', Buffer.from('{"a":"\x805"}', 'latin1'), '€5'],
+    ['Shift_JIS', Buffer.from('{"a":"\x95\x5c"}', 'latin1'), '表'],
+    ['utf-16le', Buffer.from('\uFEFF{"a":"Müller"}', 'utf16le'), 'Müller'],
+    ['no-such-thing', Buffer.from('{"a":"Müller"}'), 'Müller'],
+  ])('is read in its charset %s', async (charset, body, a) => {
+    const headers = { 'content-type': `application/json;Charset=${charset}` };
+    expect(await (await against(() => ({ headers, body }))).call()).toEqual({ a });
   });
 
   it('may be empty, or begin with a byte order mark', async () => {

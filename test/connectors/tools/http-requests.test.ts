@@ -97,6 +97,24 @@ it('encodes a form', async () => {
   expect([...new URLSearchParams(seen.body)]).toEqual([['name', 'a&admin=1\n']]);
 });
 
+it("names a form's nested values with brackets", async () => {
+  const send = await sending({ method: 'POST', path: '/a', encoding: 'form' });
+  const { body } = await send({
+    metadata: { order: 9007199254740993n, none: null, tags: ['a'] },
+    items: [{ price: 'p_1', quantity: 2 }, { price: 'p_2' }],
+    'expand[]': ['customer', 'invoice'],
+  });
+  expect(decodeURIComponent(body).split('&')).toEqual([
+    'metadata[order]=9007199254740993',
+    'metadata[tags][0]=a',
+    'items[0][price]=p_1',
+    'items[0][quantity]=2',
+    'items[1][price]=p_2',
+    'expand[]=customer',
+    'expand[]=invoice',
+  ]);
+});
+
 it.each([
   [{ path: 'http://127.0.0.1/a' }, /start with \//],
   [{ path: '/a', headers: { Authorization: 'x' } }, /cannot set/],

@@ -1,8 +1,11 @@
 import type { Auth } from '../../../config-repo/packs/connections.ts';
 import { EffectError } from '../../../effects/effects.ts';
 import { isObject } from '../../../data/json.ts';
+import { member, printed } from '../../../expressions/scope.ts';
 import type { Environment } from '../environment.ts';
-import { jsonOf } from './response.ts';
+import { notSent } from '../failures.ts';
+import type { Network } from './network.ts';
+import { errorBodyOf, resultOf } from './response.ts';
 
 type OAuth = Extract<Auth, { type: 'oauth2' }>;
 
@@ -18,6 +21,7 @@ export class Credentials {
   constructor(
     private readonly auth: Auth | undefined,
     private readonly env: Environment,
+    private readonly network: Network,
   ) {}
 
   /** Makes the request with these headers, and once more with a new token if the last one has been revoked. */
@@ -26,6 +30,7 @@ export class Credentials {
     if (!auth) return await request({});
     if (auth.type === 'apiKey')
       return await request({ [auth.header.toLowerCase()]: env.secret(auth.keyEnv) });
+    if (auth.type === 'basic') return await request({ authorization: `Basic ${basicProof(auth, env)}` });
     const bearing = (token: string): Promise<Response> => request({ authorization: `Bearer ${token}` });
     if (auth.type === 'bearer') return await bearing(env.secret(auth.tokenEnv));
     const used = this.current(auth);
@@ -48,9 +53,10 @@ export class Credentials {
         },
         (error: unknown) => {
           token.expiresAt = 0;
-          throw error instanceof EffectError && error.verdict.impact === 'none'
-            ? error
-            : tokenError('did not answer', true);
+          if (!(error instanceof EffectError)) throw tokenError('did not answer', true);
+          if (error.failure.code === 'UNREACHABLE')
+            throw tokenError(`did not answer. ${error.message.replace(/\.$/, '')}`, true);
+          throw error.verdict.impact === 'none' ? error : tokenError('sent no access_token', true);
         },
       ),
     };
@@ -63,22 +69,27 @@ export class Credentials {
     const [id, secret] = [env.required(auth.clientIdEnv), env.secret(auth.clientSecretEnv)];
     const basic = env.remember(btoa(`${encodeURIComponent(id)}:${encodeURIComponent(secret)}`));
     const inBody = auth.credentialsIn === 'body';
-    const response = await fetch(env.url(auth.tokenUrlEnv, auth.tokenUrl), {
+    const response = await this.network.fetch(env.url(auth.tokenUrlEnv, auth.tokenUrl), {
       method: 'POST',
       headers: { accept: 'application/json', ...(!inBody && { authorization: `Basic ${basic}` }) },
       body: new URLSearchParams({
         grant_type: 'client_credentials',
         ...(auth.scope && { scope: auth.scope }),
+        ...(auth.audience && { audience: auth.audience }),
         ...(inBody && { client_id: id, client_secret: secret }),
       }),
       redirect: 'manual',
       signal: AbortSignal.timeout(TOKEN_TIMEOUT_MS),
     });
     if (!response.ok) {
-      await response.body?.cancel();
-      throw tokenError(`answered ${response.status}`, response.status >= 500 || response.status === 429);
+      // Such as invalid_client, from RFC 6749, section 5.2.
+      const code = printed(member(await errorBodyOf(response), 'error'));
+      throw tokenError(
+        `answered ${response.status}${/^\w{1,40}$/.test(code) ? ` (${code})` : ''}`,
+        response.status >= 500 || response.status === 429,
+      );
     }
-    const answer = await jsonOf(response);
+    const answer = await resultOf(response);
     if (
       !isObject(answer) ||
       typeof answer.access_token !== 'string' ||
@@ -88,6 +99,19 @@ export class Credentials {
     }
     return { value: env.remember(answer.access_token), lifeS: Number(answer.expires_in) || DEFAULT_LIFE_S };
   }
+}
+
+/** RFC 7617, in UTF-8. Some services take a key as the name, with no password, so the name is then the secret. */
+function basicProof(
+  { usernameEnv, passwordEnv }: Extract<Auth, { type: 'basic' }>,
+  env: Environment,
+): string {
+  const name = env.required(usernameEnv);
+  if (name.includes(':'))
+    throw notSent('NO_CONNECTION', `${usernameEnv} has a colon, which Basic auth cannot carry.`);
+  const password = passwordEnv ? env.required(passwordEnv) : '';
+  env.remember(password || name);
+  return env.remember(Buffer.from(`${name}:${password}`).toString('base64'));
 }
 
 function tokenError(what: string, retryable: boolean): EffectError {

@@ -13,8 +13,9 @@ import { currentTraceparent } from '../../../telemetry/tracing.ts';
 import type { Environment } from '../environment.ts';
 import type { CallOptions } from '../toolbox.ts';
 import { Credentials } from './auth.ts';
+import type { Network } from './network.ts';
 import { buildRequest, type HttpRequest } from './request.ts';
-import { jsonOf, statusError, unreachable } from './response.ts';
+import { errorBodyOf, resultOf, statusError } from './response.ts';
 
 const MOST_REDIRECTS = 3;
 
@@ -26,8 +27,13 @@ export class HttpService {
   constructor(
     private readonly connection: ConnectionOf<'http'>,
     private readonly env: Environment,
+    private readonly network: Network,
   ) {
-    this.credentials = new Credentials(connection.auth, env);
+    this.credentials = new Credentials(connection.auth, env, network);
+  }
+
+  close(): Promise<void> {
+    return this.network.close();
   }
 
   async call(target: HttpTarget, request: ToolRequest, options: CallOptions): Promise<Json> {
@@ -77,20 +83,23 @@ export class HttpService {
     try {
       for (let redirects = 0; ; redirects++) {
         const { url, method, headers, body } = request;
-        const response = await this.credentials.send((proof) => {
-          onSend();
-          return fetch(url, {
-            method,
-            headers: { ...(traceparent && { traceparent }), ...headers, ...proof },
-            body,
-            redirect: 'manual',
-            signal,
-          }).catch(unreachable);
-        });
-        if (response.ok) return await jsonOf(response);
-        await response.body?.cancel();
+        const response = await this.credentials.send((proof) =>
+          this.network.fetch(
+            url,
+            {
+              method,
+              headers: { ...(traceparent && { traceparent }), ...headers, ...proof },
+              body,
+              redirect: 'manual',
+              signal,
+            },
+            onSend,
+          ),
+        );
+        if (response.ok) return await resultOf(response);
         const next = redirects < MOST_REDIRECTS ? redirected(request, response) : undefined;
-        if (!next) throw statusError(response, retryStatuses);
+        if (!next) throw statusError(response, retryStatuses, await errorBodyOf(response));
+        await response.body?.cancel();
         request = next;
       }
     } catch (error) {

@@ -52,7 +52,7 @@ export function buildRequest(base: URL, target: HttpTarget, { args, writeKey }: 
       ...Object.fromEntries(own),
       ...(writeKey && { 'idempotency-key': writeKey }),
     },
-    body: !sendsBody ? undefined : form ? String(new URLSearchParams(pairsOf(content))) : writeJson(content),
+    body: !sendsBody ? undefined : form ? String(new URLSearchParams(fieldsOf(content))) : writeJson(content),
   };
 }
 
@@ -86,6 +86,20 @@ function valueOf(source: string, scope: Scope): Json {
 function pairsOf(values: Json): [string, string][] {
   return Object.entries(values as JsonObject).flatMap(([name, value]) =>
     [value].flat().flatMap((item): [string, string][] => (item === null ? [] : [[name, printed(item)]])),
+  );
+}
+
+/** A form's nested values are named with brackets, as in `items[0][price]`. A plain list repeats its key. */
+function fieldsOf(values: Json): [string, string][] {
+  const nested = (name: string, value: Json): [string, string][] => {
+    if (value === null) return [];
+    if (typeof value !== 'object') return [[name, printed(value)]];
+    return Object.entries(value).flatMap(([key, inner]) => nested(`${name}[${key}]`, inner));
+  };
+  return Object.entries(values as JsonObject).flatMap(([name, value]) =>
+    Array.isArray(value) && value.every((item) => item === null || typeof item !== 'object')
+      ? pairsOf({ [name]: value })
+      : nested(name, value),
   );
 }
 

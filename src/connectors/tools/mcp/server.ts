@@ -1,5 +1,6 @@
 /** One MCP server, over stdio or Streamable HTTP. A lost connection is made again by the next call. */
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import {
   CallToolResultSchema,
   ErrorCode,
@@ -14,9 +15,11 @@ import type { Json } from '../../../data/json.ts';
 import { messageOf } from '../../../data/errors.ts';
 import type { Environment } from '../environment.ts';
 import { Credentials } from '../http/auth.ts';
+import type { Network } from '../http/network.ts';
 import type { CallOptions } from '../toolbox.ts';
-import { callError, resultOf } from './result.ts';
-import { bounded, transportTo } from './transport.ts';
+import { bounded, HttpTransport } from './http-transport.ts';
+import { callError, explained, resultOf } from './result.ts';
+import { StdioTransport } from './stdio-transport.ts';
 
 const CONNECT_TIMEOUT_MS = 30_000;
 const MOST_PAGES = 1000;
@@ -36,8 +39,9 @@ export class McpServer {
     private readonly connection: ConnectionOf<'mcp'>,
     private readonly env: Environment,
     private readonly dir: string,
+    private readonly network: Network,
   ) {
-    this.credentials = new Credentials(connection.auth, env);
+    this.credentials = new Credentials(connection.auth, env, network);
   }
 
   async call(
@@ -88,6 +92,7 @@ export class McpServer {
     this.current = undefined;
     await Promise.allSettled([...this.sessions].map(({ client }) => client.close()));
     this.sessions.clear();
+    await this.network.close();
   }
 
   /** A ping finds a dead process or session before the call is sent, when a write is still provably not made. */
@@ -103,7 +108,11 @@ export class McpServer {
         void this.retire(session);
         if (!fresh && tries < 2 && !signal.aborted) continue;
         const { failure, verdict } = EffectError.from(error);
-        const message = `The MCP server cannot be used: ${messageOf(error)}`;
+        const cause =
+          error instanceof EffectError
+            ? error.message
+            : explained(messageOf(error), (error as McpError).data);
+        const message = `The MCP server cannot be used: ${cause}`;
         const code = error instanceof EffectError ? failure.code : 'UNREACHABLE';
         throw new EffectError({ code, message }, { ...verdict, impact: 'none' });
       }
@@ -111,16 +120,22 @@ export class McpServer {
   }
 
   private connect(): Session {
-    const { connection, env, dir, credentials } = this;
     const client = new Client({ name: 'turnkeep', version: '1' });
-    const transport = transportTo(connection, { env, dir, credentials });
     const session: Session = {
       client,
-      connected: client.connect(transport, { timeout: CONNECT_TIMEOUT_MS }),
+      connected: client.connect(this.transport(), { timeout: CONNECT_TIMEOUT_MS }),
       calls: new Set(),
     };
     this.sessions.add(session);
     return session;
+  }
+
+  private transport(): Transport {
+    const { env } = this;
+    const { command, args, passEnv, mcpUrl, mcpUrlEnv } = this.connection;
+    if (!command) return new HttpTransport(env.url(mcpUrlEnv, mcpUrl), this.network, this.credentials);
+    const passed = Object.fromEntries(passEnv.map((name) => [name, env.remember(env.required(name))]));
+    return new StdioTransport({ command, args, env: passed, cwd: this.dir });
   }
 
   /** A server that is only slow may still answer the calls that it has, and one of them may be a write. */
