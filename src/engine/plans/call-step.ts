@@ -1,3 +1,4 @@
+import { scopeOf, type Scope } from '../../expressions/scope.ts';
 import type { CallStep, Plan, Ruling } from '../contract/plan.ts';
 import { recordOf, repeatCalls } from '../run/records.ts';
 import type { Turn } from '../turn/turn.ts';
@@ -41,15 +42,19 @@ function judgeResult(turn: Turn, plan: Plan, step: CallStep): StepEnding | undef
   if (standing === 'waiting') return { kind: 'waiting', text: step.wait!.waiting.render(scope) };
   // With no answer, nobody knows what the other side has done, so nothing is undone.
   if (standing === 'late') return stopAt(turn, step.wait!.late);
-  const stop = step.stops.find(({ when }) => when?.test(scope));
-  return stop && refuse(turn, plan, step, stop);
+  const stop = step.stops.find(({ when, statuses }) => statuses.length === 0 && when?.test(scope));
+  return stop && refuse(turn, plan, step, stop, scope);
 }
 
 function judgeFault(turn: Turn, plan: Plan, step: CallStep, ending: Ending): StepEnding {
   if (ending.kind !== 'faulted' || ending.fault.kind !== 'failed') return ending;
-  const { status, final } = ending.fault.error;
-  const stop = step.stops.find(({ statuses }) => statuses.includes(status ?? 0));
-  if (stop) return refuse(turn, plan, step, stop);
+  const { status, final, body = {} } = ending.fault.error;
+  // In a stop for a status, the call's name stands for the body that came with it.
+  const scope = scopeOf({ [step.name]: body }, templateScope(turn));
+  const stop = step.stops.find(
+    ({ statuses, when }) => statuses.includes(status ?? 0) && (when?.test(scope) ?? true),
+  );
+  if (stop) return refuse(turn, plan, step, stop, scope);
   if (final && turn.config.toolByCode.get(step.tool)!.safety !== 'read') {
     beginUndo(turn, plan, { text: turn.say('failedForGood') });
   }
@@ -57,8 +62,8 @@ function judgeFault(turn: Turn, plan: Plan, step: CallStep, ending: Ending): Ste
 }
 
 /** A "no" that ends the plan undoes the writes before it. One that asks again leaves them. */
-function refuse(turn: Turn, plan: Plan, step: CallStep, stop: Ruling): StepEnding {
-  const text = stop.answer.render(templateScope(turn));
+function refuse(turn: Turn, plan: Plan, step: CallStep, stop: Ruling, scope: Scope): StepEnding {
+  const text = stop.answer.render(scope);
   if (stop.clear.length === 0 && beginUndo(turn, plan, { text, state: stop.state, refused: step.name })) {
     return { kind: 'stopped', answer: text };
   }
