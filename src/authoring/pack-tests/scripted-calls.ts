@@ -84,9 +84,11 @@ export class ScriptedCalls {
     return mapResult(given, mapped ? targetOf(request).mapping : undefined);
   }
 
-  private failure({ status, fails, code, message }: Answer): EffectError {
+  private failure({ status, body, fails, code, message }: Answer): EffectError {
     const retried = this.config.settings['convengine.mcp.http-api.defaults.retry-status-codes'];
-    const http = status ? statusError({ status, headers: new Headers() } as Response, retried) : undefined;
+    const http = status
+      ? statusError({ status, headers: new Headers() } as Response, retried, body)
+      : undefined;
     const failure = { code: 'CALL_FAILED', message: 'The call failed.', ...http?.failure };
     return new EffectError(
       { ...failure, ...(code && { code }), ...(message && { message }) },

@@ -15,6 +15,7 @@ const answer = mapping({
   result: json.optional().describe('The call succeeds with this, as the flow sees it after any mapping.'),
   raw: json.optional().describe("The service answers this, and the tool's result_mapping is applied."),
   status: z.int().min(300).max(599).optional().describe('The call fails with this HTTP status.'),
+  body: json.optional().describe('What the service sends with that status.'),
   fails: z
     .enum(['unsent', 'refused', 'unknown'])
     .optional()
@@ -22,11 +23,16 @@ const answer = mapping({
   code: text.optional().describe("The failure's code."),
   message: text.optional().describe("The failure's message."),
   run: z.literal(true).optional().describe("Runs the pack's own task or handler, even a write."),
-}).refine(
-  ({ result, raw, status, fails, run }) =>
-    [result, raw, status ?? fails, run].filter((part) => part !== undefined).length === 1,
-  'needs exactly one of result, raw, status (or fails) and run',
-);
+})
+  .refine(
+    ({ result, raw, status, fails, run }) =>
+      [result, raw, status ?? fails, run].filter((part) => part !== undefined).length === 1,
+    'needs exactly one of result, raw, status (or fails) and run',
+  )
+  .refine(
+    ({ body, status }) => body === undefined || status !== undefined,
+    'has a body, which needs a status',
+  );
 
 /** A list is given out in order, and its last answer is repeated. */
 const scripts = z.record(z.string(), z.union([answer, z.array(answer).min(1)]));

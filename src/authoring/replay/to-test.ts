@@ -137,8 +137,8 @@ function scriptsOf(made: Made[], ofModel: boolean): Scripts | undefined {
 function answerOf(outcome: Outcome): Answer {
   if (outcome.kind === 'succeeded') return { result: outcome.result };
   if (outcome.kind !== 'failed') return { fails: 'unknown' };
-  const { code, message, status = 0, final } = outcome.error;
-  return { fails: final ? 'refused' : 'unsent', ...(status >= 300 && { status }), code, message };
+  const { code, message, status = 0, body, final } = outcome.error;
+  return { fails: final ? 'refused' : 'unsent', ...(status >= 300 && { status, body }), code, message };
 }
 
 function expectationsOf({ reply, conversationId }: RecordedTurn, made: Made[]): TestTurn {

@@ -31,8 +31,8 @@ const stop = mapping({
   state: state.optional(),
   clear: oneOrMany(name),
 }).refine(
-  (given) => (given.if === undefined) !== (given.status.length === 0),
-  'a stop needs either "if" or "status"',
+  (given) => given.if !== undefined || given.status.length > 0,
+  'a stop needs "if", "status" or both',
 );
 
 const YEAR_S = 366 * 24 * 3600;

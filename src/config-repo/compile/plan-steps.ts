@@ -110,7 +110,12 @@ function compileCall(context: PlanContext, step: Given<'tool'>): CallStep {
     name,
     address: name,
     when: strict(step.if),
-    stops: step.stop.map((stop) => ({ when: strict(stop.if), statuses: stop.status, ...ruling(stop) })),
+    stops: step.stop.map((stop) => ({
+      // A service's errors come in many shapes, and one that lacks what a condition reads is some other error.
+      when: stop.status.length > 0 && stop.if ? compileExpression(stop.if) : strict(stop.if),
+      statuses: stop.status,
+      ...ruling(stop),
+    })),
     secrets: roots.filter((root) => isSecret(context, root)),
     transient: step.transient,
     seals: !reads && !step.transient,

@@ -100,8 +100,8 @@ export const targetShape = mapping(target).refine(hasOneTarget, ONE_TARGET);
 export type TargetSpec = z.output<typeof targetShape>;
 
 const reject = mapping({ ...stopCondition, say: text, clear: oneOrMany(name) }).refine(
-  (given) => (given.if === undefined) !== (given.status.length === 0),
-  'a reject needs either "if" or "status"',
+  (given) => given.if !== undefined || given.status.length > 0,
+  'a reject needs "if", "status" or both',
 );
 
 export const FLOW_STEPS = {
