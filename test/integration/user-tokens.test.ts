@@ -90,6 +90,22 @@ describe('with a JWKS', () => {
   const gatewayFor = (jwksUrl: string) =>
     stack.addGateway({ keys: { ...KEYS, jwt: { jwksUrl, audience: 'chat' } } });
 
+  it("takes Cognito's access tokens, which name their application in client_id", async () => {
+    const { publicKey, privateKey } = await generateKeyPair('RS256');
+    const keys = [await exportJWK(publicKey)];
+    const url = await gatewayFor((await serve(() => ({ body: { keys } }))).url);
+    const access = { sub: 'ann', token_use: 'access', client_id: 'chat' };
+    const judged = (more = {}) => verdict(url, signed({ ...access, ...more }, privateKey, { alg: 'RS256' }));
+    expect(await judged()).toBe('taken');
+    for (const more of [
+      { client_id: 'other' },
+      { client_id: undefined },
+      { aud: 'other' },
+      { token_use: undefined },
+    ])
+      expect(await judged(more)).toMatch(/^401 .*"aud"/);
+  });
+
   it('fetches the keys once, and again for a key that is new', async () => {
     const [old, next, forged] = await Promise.all([
       keyPair('RS256', '1'),

@@ -74,17 +74,26 @@ export function userVerifier(settings: JwtSettings, log: Logger): (token: string
     requiredClaims: ['exp', 'sub'],
     clockTolerance: SKEW_SECONDS,
     issuer,
-    audience,
   };
   return async (token) => {
     const { payload } = await jwtVerify(token, key, options).catch((error: unknown) => {
       throw refusalFor(error);
     });
-    // RFC 7519, 4.1.3: a token that names its audience is for nobody else.
-    if (audience === undefined && payload.aud !== undefined)
-      throw invalid('it has an "aud" claim, and TURNKEEP_JWT_AUDIENCE is not set');
+    requireAudience(payload, audience);
     return userIn(exactClaims(token));
   };
+}
+
+/** RFC 7519, 4.1.3: a token that names its audience is for nobody else. */
+function requireAudience({ aud, client_id: client, token_use: use }: JWTPayload, audience?: string): void {
+  if (audience === undefined) {
+    if (aud !== undefined) throw invalid('it has an "aud" claim, and TURNKEEP_JWT_AUDIENCE is not set');
+  } else if (aud === undefined && use === 'access') {
+    // Amazon Cognito's access tokens name their application only in this claim.
+    if (client !== audience) throw invalid('it has no "aud" claim, and its "client_id" is not the audience');
+  } else if (![aud].flat().includes(audience)) {
+    throw invalid(aud === undefined ? 'missing required "aud" claim' : 'unexpected "aud" claim value');
+  }
 }
 
 /** Of a verified token. jose rounds a long integer, and a claim may be the id of the user's account. */
