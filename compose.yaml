@@ -42,7 +42,7 @@ services:
       retries: 30
 
   temporal:
-    image: temporalio/temporal
+    image: temporalio/temporal:1.7.3
     restart: unless-stopped
     command: [server, start-dev, --ip, 0.0.0.0, --db-filename, /home/temporal/temporal.db]
     volumes:
