@@ -1,6 +1,7 @@
 /** The places where a supposed turn can go several ways, and which of those have been taken. */
 import type { Turn } from '../../../engine/index.ts';
 import { TurnError } from '../../../data/turn-error.ts';
+import { writeJson } from '../../../data/json.ts';
 
 /** Ends a trial that has nothing new to find. */
 export const EXPLORED = new TurnError('EXPLORED', 'Another trial has gone on from here.');
@@ -35,7 +36,7 @@ export class Forks {
 /** How far the turn has got with its tools. */
 export function progressOf({ pass, run }: Turn): string {
   const { pending_action_result, tool_request, tool_status, mcp_status } = pass.signals;
-  const calls = [pending_action_result, JSON.stringify(tool_request), tool_status, mcp_status];
+  const calls = [pending_action_result, writeJson(tool_request), tool_status, mcp_status];
   return [
     pass.failedIn,
     pass.extractedFor,

@@ -14,7 +14,7 @@ import {
   type Turn,
   type Understanding,
 } from '../../../engine/index.ts';
-import type { JsonObject } from '../../../data/json.ts';
+import { writeJson, type JsonObject } from '../../../data/json.ts';
 import { TurnError } from '../../../data/turn-error.ts';
 import type { Outcome } from '../../../effects/effects.ts';
 import { keysSetBy } from '../../compile/rules.ts';
@@ -162,7 +162,7 @@ export class Trial implements Suppositions {
       tool_code: tools[way]?.code,
       answer: SOME,
     };
-    return way > tools.length ? FAILED : { kind: 'succeeded', result: JSON.stringify(decision) };
+    return way > tools.length ? FAILED : { kind: 'succeeded', result: writeJson(decision) };
   }
 
   note(turn: Turn, stage: string, { status, tool_code: code }: JsonObject): void {
@@ -214,7 +214,7 @@ export class Trial implements Suppositions {
   private lasting(): string {
     const { intent, slots, params } = this.turn.run;
     const filled = Object.keys(slots).filter((name) => this.found.slots.get(intent)?.get(name)?.required);
-    const stored = this.found.judge.followedIn(intent).map((key) => JSON.stringify(params[key]));
+    const stored = this.found.judge.followedIn(intent).map((key) => writeJson(params[key]));
     const shared = [...this.supposed].filter(([key]) => key.startsWith(SHARED)).sort();
     return [standingOf(this.turn), filled.length, stored, shared].join(' ');
   }
