@@ -3,11 +3,16 @@ import { EXACT_JSON } from '../../data/driver-json.ts';
 
 export type Parameter = string | number | boolean | null;
 
+export interface QueryOptions {
+  /** After so long a wait for a lock, the statement fails with 55P03. The embedded database has no such waits. */
+  lockWaitMs: number;
+}
+
 export interface Database {
   /** The drivers disagree on what `db.execute` returns: read rows with the query builder, or with `query`. */
   db: PgDatabase<PgQueryResultHKT>;
   /** Runs one statement, prepared once for each connection. JSON is passed as text. */
-  query<Row>(statement: string, parameters?: Parameter[]): Promise<Row[]>;
+  query<Row>(statement: string, parameters?: Parameter[], options?: QueryOptions): Promise<Row[]>;
   /** Resolves, once listening, to the function that stops it. What is sent during a reconnection is lost. */
   listen(channel: string, onPayload: (payload: string) => void): Promise<() => Promise<void>>;
   notify(channel: string, payload: string): Promise<void>;
@@ -27,41 +32,8 @@ export interface DatabaseOptions {
 }
 
 /** A PostgreSQL server. No connection is made until the first statement. */
-export async function openDatabase(
-  url: string,
-  { listenUrl, patient }: DatabaseOptions = {},
-): Promise<Database> {
-  const [{ default: postgres }, { drizzle }] = await Promise.all([
-    import('postgres'),
-    import('drizzle-orm/postgres-js'),
-  ]);
-  const open = (address: string) =>
-    postgres(address, {
-      ...EXACT_JSON.postgres,
-      // In seconds. The default backoff grows to 20, which would outlast the outage that caused it.
-      backoff: (attempt) => Math.min(0.05 * attempt, 0.5),
-      connect_timeout: 5,
-      query_timeout: patient ? 0 : 20,
-      onnotice: () => {},
-      connection: { application_name: 'turnkeep' },
-    });
-  const client = open(url);
-  const listener = listenUrl ? open(listenUrl) : client;
-  return {
-    db: drizzle(client),
-    query: async <Row>(statement: string, parameters: Parameter[] = []) =>
-      await client.unsafe<Row[] & object[]>(statement, parameters, { prepare: true }),
-    async listen(channel, onPayload) {
-      const subscription = await listener.listen(channel, onPayload);
-      return () => subscription.unlisten();
-    },
-    async notify(channel, payload) {
-      await client.notify(channel, payload);
-    },
-    async close() {
-      await Promise.all([...new Set([client, listener])].map((pool) => pool.end({ timeout: 2 })));
-    },
-  };
+export async function openDatabase(url: string, options: DatabaseOptions = {}): Promise<Database> {
+  return (await import('./server-database.ts')).openServer(url, options);
 }
 
 /** PostgreSQL inside this process: in `folder`, which no other process may have open, or else in memory. */

@@ -5,6 +5,9 @@ const SERVER = /^((08|40|53|57|58)...|55P03|25006)$/;
 /** Node's socket errors, and the driver's own. */
 const CONNECTION = /^(E[A-Z]+|EAI_AGAIN|CONNECT(ION)?_[A-Z]+|(QUEUE|QUERY)_TIMEOUT)$/;
 
+/** A connection was half-open, and has been replaced. The statement may have run. */
+export const SILENT = 'CONNECTION_SILENT';
+
 /** The driver's error. Drizzle's wrapper quotes the statement's parameters, which must stay out of logs. */
 export function driverError(error: unknown): Error & { code?: unknown } {
   if (!(error instanceof Error)) return new Error(String(error));
@@ -15,6 +18,14 @@ export function driverError(error: unknown): Error & { code?: unknown } {
 export function isOutage(error: unknown): boolean {
   const { code } = driverError(error);
   return typeof code === 'string' && (SERVER.test(code) || CONNECTION.test(code));
+}
+
+export function wentSilent(error: unknown): boolean {
+  return driverError(error).code === SILENT;
+}
+
+export function isLockTimeout(error: unknown): boolean {
+  return driverError(error).code === '55P03';
 }
 
 export function isUniqueViolation(error: unknown): boolean {

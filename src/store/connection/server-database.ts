@@ -1,0 +1,94 @@
+/** A PostgreSQL server, through the `postgres` driver. */
+import { drizzle } from 'drizzle-orm/postgres-js';
+import postgres, { type Options, type Sql, type TransactionSql } from 'postgres';
+import type { Database, DatabaseOptions, Parameter, QueryOptions } from './database.ts';
+import { wentSilent } from './outages.ts';
+import { keepListening, SilenceWatch } from './silence.ts';
+import { Sockets } from './sockets.ts';
+
+const STATEMENT_SECONDS = 20;
+const QUESTION_SECONDS = 2;
+const LIMIT_LOCK_WAIT = `select set_config('lock_timeout', $1, true)`;
+/** The server cannot tell that a connection is half-open, and would keep its transaction's locks for hours. */
+const LIMIT_IDLING = `set local idle_in_transaction_session_timeout = '${STATEMENT_SECONDS}s'`;
+
+export function openServer(url: string, { listenUrl, patient }: DatabaseOptions): Database {
+  const [pooled, listening] = [new Sockets(), new Sockets()];
+  const client = open(url, { socket: pooled.open, query_timeout: patient ? 0 : STATEMENT_SECONDS });
+  const listener = open(listenUrl || url, { socket: listening.open });
+  const watch = new SilenceWatch(pooled, () =>
+    open(url, { max: 1, fetch_types: false, query_timeout: QUESTION_SECONDS, cancel_timeout: 1 }),
+  );
+  let stopPulse: (() => void) | undefined;
+
+  function query<Row>(
+    statement: string,
+    parameters: Parameter[] = [],
+    options?: QueryOptions,
+  ): Promise<Row[]> {
+    return repeatingReads(statement, async () => {
+      const main = client.unsafe<Row[] & object[]>(statement, parameters, { prepare: true });
+      if (!options) return await watch.run(main);
+      // A setting at the start of a connection would be simpler, and PgBouncer refuses those.
+      const limit = client.unsafe(LIMIT_LOCK_WAIT, [`${options.lockWaitMs}ms`], { prepare: true });
+      return (await watch.run(client.batch([limit, main]), [limit, main]))[1];
+    });
+  }
+
+  return {
+    db: drizzle({ client: patient ? client : watchedClient(client, watch) }),
+    query,
+    async listen(channel, onPayload) {
+      stopPulse ??= keepListening(listener, listening);
+      const subscription = await listener.listen(channel, onPayload);
+      return () => subscription.unlisten();
+    },
+    async notify(channel, payload) {
+      await query('select pg_notify($1, $2)', [channel, payload]);
+    },
+    async close() {
+      watch.stop();
+      stopPulse?.();
+      await Promise.all([client, listener].map((pool) => pool.end({ timeout: 2 })));
+    },
+  };
+}
+
+function open(url: string, options: Options<Record<string, never>>): Sql {
+  return postgres(url, {
+    // In seconds. The default backoff grows to 20, which would outlast the outage that caused it.
+    backoff: (attempt) => Math.min(0.05 * attempt, 0.5),
+    connect_timeout: 5,
+    onnotice: () => {},
+    connection: { application_name: 'turnkeep' },
+    ...options,
+  });
+}
+
+/** A statement that begins with `select` stores nothing here, so its caller need not hear of a silent connection. */
+function repeatingReads<T>(statement: string, run: () => Promise<T>): Promise<T> {
+  return run().catch((error: unknown) => {
+    if (wentSilent(error) && /^\s*select\b/i.test(statement)) return run();
+    throw error;
+  });
+}
+
+/** The parts of a client that Drizzle calls, with each statement under the watch. */
+function watchedClient(client: Sql, watch: SilenceWatch): Sql {
+  const statementsOf =
+    (on: Sql | TransactionSql, attempt: typeof repeatingReads) =>
+    (statement: string, parameters: Parameter[], options?: postgres.UnsafeQueryOptions) => {
+      const build = () => on.unsafe(statement, parameters, options);
+      return {
+        then: (...handlers: Parameters<Promise<unknown>['then']>) =>
+          attempt(statement, () => watch.run(build())).then(...handlers),
+        values: () => attempt(statement, () => watch.run(build().values())),
+      };
+    };
+  const begin = (work: (tx: object) => Promise<unknown>) =>
+    client.begin(async (tx) => {
+      await watch.run(tx.unsafe(LIMIT_IDLING));
+      return await work({ ...tx, unsafe: statementsOf(tx, (_statement, run) => run()) });
+    });
+  return { options: client.options, unsafe: statementsOf(client, repeatingReads), begin } as unknown as Sql;
+}
