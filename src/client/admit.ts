@@ -10,13 +10,14 @@ import { Refusal } from './refusal.ts';
 /**
  * Puts a message in the inbox, or throws a `Refusal`. A signal may have waited in Temporal for any length of
  * time, so the moment of its acceptance says nothing about what its sender had seen. `user` is an end user
- * who sent it with their own token.
+ * who sent it with their own token, and `waitedMs` the time since it reached this process.
  */
 export async function admit(
   database: Database,
   request: AddressedRequest,
   via: 'client' | 'signal',
   user?: Caller,
+  waitedMs: number = 0,
 ): Promise<InboxEntry> {
   const { conversationId, messageId, inReplyTo, customer, sentAt } = request;
   if (user && (customer || sentAt))
@@ -32,7 +33,7 @@ export async function admit(
     timeZone: request.timeZone ?? undefined,
     caller: user ?? vouchedFor,
     fromUser: user && true,
-    arrivedAt: via === 'client' && inReplyTo == null && !sentAt ? Date.now() : undefined,
+    arrivedAt: via === 'client' && inReplyTo == null && !sentAt ? Date.now() - waitedMs : undefined,
   };
   const inputParams = request.inputParams ?? undefined;
   const acceptance = await accept(database, {
@@ -44,6 +45,7 @@ export async function admit(
     seenAtMost: inReplyTo ?? (via === 'client' || sentAt ? MAX_TURN : null),
     namesTurn: typeof inReplyTo === 'number',
     sentAt: sentAt ? Date.parse(sentAt) : undefined,
+    waitedMs,
   });
   switch (acceptance.kind) {
     case 'accepted':

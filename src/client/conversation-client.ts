@@ -6,7 +6,7 @@ import type { Caller } from '../engine/index.ts';
 import type { Database } from '../store/connection/database.ts';
 import { Doorbell } from '../store/connection/doorbell.ts';
 import { findEntry, type InboxEntry } from '../store/turns/inbox.ts';
-import { driverError, isOutage, throughOutage, within } from '../store/connection/outages.ts';
+import { driverError, isOutage } from '../store/connection/outages.ts';
 import { readOwner } from '../store/turns/owners.ts';
 import { readReadiness } from '../store/operations/workers.ts';
 import { faultOf } from '../telemetry/faults.ts';
@@ -34,14 +34,13 @@ import {
 import { refuseStranger } from './ownership.ts';
 import type { Page, PageQuery } from './paging.ts';
 import { auditPage, historyPage, tracePage, type HistoryEntry, type TurnQuery } from './records.ts';
+import { acceptInLine, inLine } from './row-queue.ts';
 import { streamEvents, type StreamEvent, type StreamOptions } from './stream.ts';
 import { Signaller, type TemporalSettings } from './temporal.ts';
 import type { AuditEntry, Trace } from './trace.ts';
 
 const DEFAULT_WAIT_MS = 30_000;
 const POLL_MS = 1000;
-/** Long enough to replace a connection that was lost, and short enough to report an outage promptly. */
-const ACCEPT_PATIENCE_MS = 1000;
 
 export type Readiness = Record<'database' | 'temporal' | 'worker' | 'config', boolean>;
 
@@ -71,6 +70,7 @@ export class ConversationClient {
    * answer is still a promise: the message will get its turn.
    */
   async send(message: MessageRequest, waitMs = DEFAULT_WAIT_MS, user?: Caller): Promise<Answer> {
+    const arrived = performance.now();
     const deadline = Date.now() + waitMs;
     const request = addressed(message);
     const { conversationId, messageId } = request;
@@ -81,8 +81,8 @@ export class ConversationClient {
       onRing();
     });
     try {
-      let entry = await throughOutage(within(ACCEPT_PATIENCE_MS), () =>
-        admit(this.database, request, 'client', user),
+      let entry = await acceptInLine(this.database, conversationId, (database) =>
+        admit(database, request, 'client', user, Math.floor(performance.now() - arrived)),
       );
       if (!entry.reply) {
         this.signalled(
@@ -138,12 +138,16 @@ export class ConversationClient {
   }
 
   feedback(request: FeedbackRequest, owner?: string): Promise<FeedbackReceipt> {
-    return giveFeedback(this.database, request, owner);
+    return inLine(this.database, request.conversationId, (database) =>
+      giveFeedback(database, request, owner),
+    );
   }
 
   /** Accepts the result of a tool that answers later, or throws a `Refusal`. A repeat changes nothing. */
   async callback(address: CallbackAddress, body: unknown): Promise<void> {
-    await throughOutage(within(ACCEPT_PATIENCE_MS), () => acceptCallback(this.database, address, body));
+    await acceptInLine(this.database, address.conversationId, (database) =>
+      acceptCallback(database, address, body),
+    );
     this.wake(address.conversationId);
   }
 
@@ -152,7 +156,9 @@ export class ConversationClient {
   }
 
   async settle(request: SettleRequest): Promise<SettleReceipt> {
-    const receipt = await settleOutcome(this.database, request);
+    const receipt = await inLine(this.database, request.conversationId, (database) =>
+      settleOutcome(database, request),
+    );
     this.wake(request.conversationId);
     return receipt;
   }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { Refusal } from '../client/refusal.ts';
+import { inLine } from '../client/row-queue.ts';
 import { SIGNAL_MS } from '../client/temporal.ts';
 import { deleteConversation, type OpenWrite } from '../store/operations/erasure.ts';
 import type { Holdings } from './export.ts';
@@ -44,7 +45,9 @@ export async function eraseConversation(
     const late = Date.now() >= quietAt;
     // Asked first, so that nothing is changed while Temporal is out of reach.
     const present = await runs.list(conversationId);
-    const rows = await deleteConversation(database, conversationId, force);
+    const rows = await inLine(database, conversationId, () =>
+      deleteConversation(database, conversationId, force),
+    );
     if (!rows.deleted && rows.openWrites.length > 0) throw openWritesRefusal(rows.openWrites);
     found ||= rows.deleted || present.length > 0;
     abandonedWrites.push(...rows.openWrites);

@@ -25,6 +25,8 @@ export interface Arrival {
   namesTurn?: boolean;
   /** When the user sent it, in epoch milliseconds. The stamp is then no later than the last reply out by then. */
   sentAt?: number;
+  /** How long it has waited for the database. A reply from that time is one that its sender cannot have seen. */
+  waitedMs?: number;
 }
 
 export interface InboxEntry {
@@ -67,6 +69,12 @@ const acceptStatement = (lastSeen: string): string => `
 
 const ACCEPT = acceptStatement('turn');
 
+const ACCEPT_LATE = acceptStatement(`coalesce((
+  select i.turn from ce_inbox i
+  where conversation_id = $1 and i.answered_at <= now() - $11::float8 * interval '1 millisecond'
+    and ($7::boolean or i.message -> 'event' is null)
+  order by i.turn desc limit 1), 0)`);
+
 // A reply that is owed to the webhook is out once it is delivered, and that is proof enough for an event's too.
 const ACCEPT_DELAYED = acceptStatement(`coalesce((
   select i.turn from ce_inbox i left join ce_outbox o using (conversation_id, turn)
@@ -77,26 +85,25 @@ const ACCEPT_DELAYED = acceptStatement(`coalesce((
 
 /** Gives the message the conversation's next turn number, unless it has one. Safe to repeat. */
 export async function accept(database: Database, arrival: Arrival): Promise<Acceptance> {
-  const { conversationId, content, sentAt } = arrival;
+  const { conversationId, content, sentAt, waitedMs } = arrival;
+  const [statement, ...timing] =
+    sentAt !== undefined ? [ACCEPT_DELAYED, sentAt] : waitedMs ? [ACCEPT_LATE, waitedMs] : [ACCEPT];
   const sender = content.caller?.id ?? null;
   const adopts = !content.fromUser;
   const insert = () =>
-    database.query<InboxEntry & { content_hash: string; own: boolean }>(
-      sentAt === undefined ? ACCEPT : ACCEPT_DELAYED,
-      [
-        conversationId,
-        arrival.messageId,
-        arrival.contentHash,
-        jsonText(content),
-        arrival.inputParams ? jsonText(arrival.inputParams) : null,
-        arrival.seenAtMost,
-        arrival.namesTurn ?? false,
-        currentTraceparent(),
-        sender,
-        adopts,
-        ...(sentAt === undefined ? [] : [sentAt]),
-      ],
-    );
+    database.query<InboxEntry & { content_hash: string; own: boolean }>(statement, [
+      conversationId,
+      arrival.messageId,
+      arrival.contentHash,
+      jsonText(content),
+      arrival.inputParams ? jsonText(arrival.inputParams) : null,
+      arrival.seenAtMost,
+      arrival.namesTurn ?? false,
+      currentTraceparent(),
+      sender,
+      adopts,
+      ...timing,
+    ]);
   // A twin that the first try missed has committed by now: it took either the key or the last free place.
   const first = await insert().catch((error: unknown) => {
     if (isUniqueViolation(error)) return [];
