@@ -6,6 +6,7 @@ import type { Database } from '../store/connection/database.ts';
 import { conversationId, messageId, parse, requireStorable } from './message-request.ts';
 import { MOST_LISTED, type OutcomeQuery } from './outcomes.ts';
 import { Refusal } from './refusal.ts';
+import { acceptInLine } from './row-queue.ts';
 
 const waiting = {
   conversationId: z.string(),
@@ -75,7 +76,9 @@ export class Operators {
     const { conversationId, approvalId, decision, reason } = parse(decisionRequest, request);
     const granted = decision === 'approve';
     const event = { kind: 'approval', approval: approvalId, granted, by, reason } as const;
-    const raised = await raiseDecision(this.database, conversationId, event);
+    const raised = await acceptInLine(this.database, conversationId, (database) =>
+      raiseDecision(database, conversationId, event),
+    );
     if (!raised) {
       throw new Refusal(
         'NOT_WAITING',
@@ -106,7 +109,9 @@ export class Operators {
     missing: Refusal,
   ): Promise<EventReceipt> {
     const event = { kind: 'operator', ...act } as const;
-    const raised = await raiseOperatorAct(this.database, conversationId, messageId, event);
+    const raised = await acceptInLine(this.database, conversationId, (database) =>
+      raiseOperatorAct(database, conversationId, messageId, event),
+    );
     if (!raised) throw missing;
     if ((raised.event as typeof event).text !== act.text)
       throw new Refusal(
