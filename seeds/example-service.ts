@@ -1,6 +1,8 @@
 /** What the example services share: a real HTTP server on loopback that honours `Idempotency-Key`. */
+import { join } from 'node:path';
 import Fastify from 'fastify';
 import type { PackCode } from 'turnkeep/extensions';
+import { keptIn } from './kept-data.ts';
 
 export interface Answer {
   status: number;
@@ -17,6 +19,8 @@ export interface ServiceCall {
 
 export interface ServiceOptions {
   port?: number;
+  /** Keeps the service's data across restarts. */
+  file?: string;
   /** False makes each request take effect, whatever its key. */
   deduplicates?: boolean;
   /** Stands between each request and its answer, to make the service slow or faulty. */
@@ -35,10 +39,16 @@ export type Routes = Record<string, (given: Record<string, string>, call: Servic
 export const ok = (body: unknown): Answer => ({ status: 200, body });
 export const refusal = (status: number, error: string): Answer => ({ status, body: { error } });
 
-export async function serve(routes: Routes, options: ServiceOptions = {}): Promise<Service> {
-  const { port = 0, deduplicates = true, intercept = (_call, answer) => answer() } = options;
+/** `lists` has all that the routes change. It is kept in `options.file`, with the answer given to each key. */
+export async function serve(
+  routes: Routes,
+  options: ServiceOptions = {},
+  lists: Record<string, unknown[]> = {},
+): Promise<Service> {
+  const { port = 0, file, deduplicates = true, intercept = (_call, answer) => answer() } = options;
   const calls: ServiceCall[] = [];
-  const answers = new Map<string, Answer>();
+  const answers: [key: string, answer: Answer][] = [];
+  const withData = keptIn(file, { ...lists, answers });
   const app = Fastify({ forceCloseConnections: true });
   for (const [route, handle] of Object.entries(routes)) {
     const [method, url] = route.split(' ') as [string, string];
@@ -49,14 +59,20 @@ export async function serve(routes: Routes, options: ServiceOptions = {}): Promi
         const key = request.headers['idempotency-key'] as string | undefined;
         const call = { method, path: request.url, idempotencyKey: key, body: request.body };
         calls.push(call);
-        const answer = await intercept(call, () => {
-          const given = Object.assign({}, request.body, request.query, request.params) as Record<
-            string,
-            string
-          >;
-          if (!key || !deduplicates) return handle(given, call);
-          return answers.get(key) ?? answers.set(key, handle(given, call)).get(key)!;
-        });
+        const answer = await intercept(call, () =>
+          withData(() => {
+            const given = Object.assign({}, request.body, request.query, request.params) as Record<
+              string,
+              string
+            >;
+            if (!key || !deduplicates) return handle(given, call);
+            const known = answers.find(([used]) => used === key);
+            if (known) return known[1];
+            const first = structuredClone(handle(given, call));
+            answers.push([key, first]);
+            return first;
+          }),
+        );
         return await reply
           .code(answer.status)
           .headers(answer.headers ?? {})
@@ -68,11 +84,15 @@ export async function serve(routes: Routes, options: ServiceOptions = {}): Promi
 }
 
 /** A pack's code that starts its example service, unless the variable names a real one. */
-export function unlessSet(variable: string, start: () => Promise<Service>): PackCode {
+export function unlessSet(
+  variable: string,
+  fileName: string,
+  start: (options: { file?: string }) => Promise<Service>,
+): PackCode {
   return {
-    async start({ env }) {
+    async start({ env, dataDir }) {
       if (env[variable]) return undefined;
-      const { url, close } = await start();
+      const { url, close } = await start({ file: dataDir && join(dataDir, fileName) });
       return { env: { [variable]: url }, close };
     },
   };

@@ -29,6 +29,7 @@ export async function startCards(options?: ServiceOptions): Promise<CardService>
       'POST /cards/:id/replacement': record(replaced),
     },
     options,
+    { blocked, replaced },
   );
   return { ...service, blocked, replaced };
 }

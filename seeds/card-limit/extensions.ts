@@ -1,4 +1,4 @@
 import { unlessSet } from '../example-service.ts';
 import { startLimits } from './service.ts';
 
-export default unlessSet('LIMITS_API_URL', startLimits);
+export default unlessSet('LIMITS_API_URL', 'example-limits.json', startLimits);

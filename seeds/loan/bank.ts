@@ -40,8 +40,6 @@ export interface Application {
 }
 
 export interface BankOptions extends ServiceOptions {
-  /** Keeps the applications across restarts. */
-  file?: string;
   /** By id, in place of the example customers. */
   customers?: Map<string, Customer>;
 }
@@ -56,7 +54,9 @@ export async function startBank({
   deduplicates = true,
   ...options
 }: BankOptions = {}): Promise<Bank> {
-  const lines = file && existsSync(file) ? readFileSync(file, 'utf8').split('\n').filter(Boolean) : [];
+  const text = file && existsSync(file) ? readFileSync(file, 'utf8') : '';
+  // A line that a full disk cut short was never answered. Each begins with a line break, so it spoils no other.
+  const lines = text.split('\n').filter((line) => line.endsWith('}]'));
   const byKey = new Map(lines.map((line) => JSON.parse(line) as [string, Application]));
   const applications = [...byKey.values()];
 
@@ -68,7 +68,7 @@ export async function startBank({
     if (!byKey.has(key)) {
       const applicationId = `APP-${FIRST_APPLICATION + applications.length}`;
       const application = { applicationId, customerId, requestedAmount, tenureMonths };
-      if (file) appendFileSync(file, `${JSON.stringify([key, application])}\n`);
+      if (file) appendFileSync(file, `\n${JSON.stringify([key, application])}\n`);
       byKey.set(key, application);
       applications.push(application);
     }

@@ -71,6 +71,7 @@ export async function startPayments({
       },
     },
     options,
+    { transfers, challenges },
   );
   return { ...service, transfers, challenges };
 }

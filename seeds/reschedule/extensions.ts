@@ -1,4 +1,4 @@
 import { unlessSet } from '../example-service.ts';
 import { startAppointments } from './service.ts';
 
-export default unlessSet('APPOINTMENTS_API_URL', startAppointments);
+export default unlessSet('APPOINTMENTS_API_URL', 'example-appointments.json', startAppointments);

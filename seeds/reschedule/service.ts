@@ -2,7 +2,7 @@ import { byCustomer, ok, refusal, serve, type Service, type ServiceOptions } fro
 
 export interface AppointmentService extends Service {
   moves: { id: string; slot: string }[];
-  /** The slots that are booked, each as `2027-03-01T13:00`. */
+  /** The slots that others have booked, each as `2027-03-01T13:00`. */
   taken: Set<string>;
 }
 
@@ -28,25 +28,28 @@ export async function startAppointments(options?: ServiceOptions): Promise<Appoi
   );
   const moves: AppointmentService['moves'] = [];
   const taken = new Set<string>();
+  const movedTo = (id: string): string | undefined => moves.findLast((move) => move.id === id)?.slot;
+  const isTaken = (slot: string): boolean => taken.has(slot) || moves.some(({ id }) => movedTo(id) === slot);
   const service = await serve(
     {
       'GET /customers/:id/appointments': ({ id = '' }) =>
-        appointments.has(id) ? ok(appointments.get(id)) : refusal(404, 'No such customer.'),
+        appointments.has(id)
+          ? ok(appointments.get(id)!.map((own) => ({ ...own, start: movedTo(own.id) ?? own.start })))
+          : refusal(404, 'No such customer.'),
       'GET /appointments/:id/free': ({ day = '' }) => {
         const slots = (TIMES[new Date(day).getUTCDay()] ?? []).map((time) => `${day}T${time}`);
-        return ok(slots.filter((slot) => !taken.has(slot)).map((slot) => ({ id: slot, start: slot })));
+        return ok(slots.filter((slot) => !isTaken(slot)).map((slot) => ({ id: slot, start: slot })));
       },
       'PATCH /appointments/:id': ({ id = '', slot = '' }) => {
         const moved = [...appointments.values()].flat().find((known) => known.id === id);
         if (!moved) return refusal(404, 'No such appointment.');
-        if (taken.has(slot)) return refusal(409, 'That time is taken.');
-        taken.delete(moved.start);
-        taken.add((moved.start = slot));
+        if (isTaken(slot)) return refusal(409, 'That time is taken.');
         moves.push({ id, slot });
-        return ok(moved);
+        return ok({ ...moved, start: slot });
       },
     },
     options,
+    { moves },
   );
   return { ...service, moves, taken };
 }
