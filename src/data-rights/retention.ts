@@ -6,12 +6,14 @@ import { TemporalLink, type TemporalSettings } from '../client/temporal.ts';
 import type { Database } from '../store/connection/database.ts';
 import { deleteIfExpired, expiredConversations } from '../store/operations/erasure.ts';
 import { driverError } from '../store/connection/outages.ts';
+import { faultOf } from '../telemetry/faults.ts';
 import { RETENTION_TYPE, type RetentionActivities } from '../workflows/retention-contract.ts';
 import { Runs } from './runs.ts';
 
 const BATCH = 100;
 const MOST_DAYS = 36_500;
 const CREATE_MS = 30_000;
+const LOOK_MS = 30_000;
 
 export interface Retention {
   days: number;
@@ -81,17 +83,54 @@ async function eraseAll(database: Database, runs: Runs, days: number): Promise<n
   }
 }
 
-/** Any number of workers may do this at once. A schedule that exists is left as it is, paused or retimed. */
-export async function scheduleRetention({ temporal, retention }: RetentionParts): Promise<void> {
-  if (!retention) return;
-  const id = retentionId(temporal);
+/**
+ * Creates the schedule, and again whenever it is found missing, as after Temporal has lost its data. Any number of
+ * workers may do this at once. Resolves to the function that stops it.
+ */
+export async function keepRetentionScheduled({
+  temporal,
+  retention,
+  log,
+}: RetentionParts): Promise<() => Promise<void>> {
+  if (!retention) return () => Promise.resolve();
+  const scheduleId = retentionId(temporal);
   const link = new TemporalLink(temporal);
+  await createSchedule(link, temporal, false).catch(async (cause: unknown) => {
+    await link.close();
+    throw new Error(
+      `The schedule ${scheduleId}, which TURNKEEP_RETENTION_DAYS needs, could not be created.`,
+      { cause },
+    );
+  });
+  async function look(): Promise<void> {
+    try {
+      if (await createSchedule(link, temporal, true))
+        log.warn({ scheduleId }, 'The retention schedule was missing, and has been created again');
+    } catch (error) {
+      log.warn({ scheduleId, fault: faultOf(error) }, 'The retention schedule could not be checked');
+    }
+  }
+  const timer = setInterval(() => void look(), LOOK_MS).unref();
+  return () => {
+    clearInterval(timer);
+    return link.close();
+  };
+}
+
+/** False if it exists. It is then left as it is, paused or retimed. One that is `overdue` runs at once. */
+async function createSchedule(
+  link: TemporalLink,
+  temporal: TemporalSettings,
+  overdue: boolean,
+): Promise<boolean> {
+  const id = retentionId(temporal);
   try {
     await link.call(CREATE_MS, ({ schedule }) =>
       schedule.create({
         scheduleId: id,
         spec: { intervals: [{ every: '1 hour' }], jitter: '5 minutes' },
         policies: { overlap: 'SKIP', catchupWindow: '1 hour' },
+        state: { triggerImmediately: overdue },
         action: {
           type: 'startWorkflow',
           workflowType: RETENTION_TYPE,
@@ -100,12 +139,9 @@ export async function scheduleRetention({ temporal, retention }: RetentionParts)
         },
       }),
     );
-  } catch (cause) {
-    if (cause instanceof ScheduleAlreadyRunning) return;
-    throw new Error(`The schedule ${id}, which TURNKEEP_RETENTION_DAYS needs, could not be created.`, {
-      cause,
-    });
-  } finally {
-    await link.close();
+    return true;
+  } catch (error) {
+    if (error instanceof ScheduleAlreadyRunning) return false;
+    throw error;
   }
 }

@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { pino } from 'pino';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { temporalSettings } from '../../src/client/temporal.ts';
-import { retentionFromEnv, retentionId, scheduleRetention } from '../../src/data-rights/retention.ts';
+import { keepRetentionScheduled, retentionFromEnv, retentionId } from '../../src/data-rights/retention.ts';
 import { openToolbox } from '../../src/connectors/tools/toolbox.ts';
 import { startWorker } from '../../src/worker/start-worker.ts';
+import { freePort } from '../support/free-port.ts';
 import { startStack, type Stack } from '../support/stack.ts';
+import { startTemporal } from '../support/temporal.ts';
 import { until } from '../support/until.ts';
 
 const log = pino({ level: 'silent' });
@@ -63,7 +65,7 @@ it('erases what is idle and waits for nothing, and only while a period is set', 
     log,
     retention: retentionFromEnv({ TURNKEEP_RETENTION_DAYS: ' 30 ' }),
   };
-  await Promise.all([1, 2, 3, 4].map(() => scheduleRetention({ ...parts, temporal })));
+  await Promise.all([1, 2, 3, 4].map(async () => (await keepRetentionScheduled({ ...parts, temporal }))()));
   await stack.client.schedule.getHandle(retentionId(stack)).pause();
 
   expect(await runNow()).toEqual({ erased: 0, days: null });
@@ -88,4 +90,30 @@ it('erases what is idle and waits for nothing, and only while a period is set', 
       ),
   );
   expect((await stack.client.workflow.getHandle(recent.id).describe()).status.name).toBe('RUNNING');
+});
+
+it('goes on, and says so, after Temporal has lost its data under a running worker', async () => {
+  const port = await freePort();
+  let server = await startTemporal(port);
+  onTestFinished(() => server.teardown());
+  const lines: string[] = [];
+  const own = await startStack({
+    env: { TEMPORAL_ADDRESS: server.address, TURNKEEP_RETENTION_DAYS: '30' },
+    log: pino({ level: 'warn' }, { write: (line) => lines.push(line) }),
+  });
+  onTestFinished(() => own.stop());
+  const [old, recent] = [own.conversation(), own.conversation()];
+  await Promise.all([old.say('Hi'), recent.say('Hi')]);
+
+  await server.teardown();
+  await own.database.query(
+    `update ce_conversation set updated_at = now() - interval '31 days' where conversation_id = $1`,
+    [old.id],
+  );
+  server = await startTemporal(port);
+
+  const left = () => own.database.query('select conversation_id as id from ce_conversation');
+  await until(async () => (await left()).length === 1);
+  expect(await left()).toEqual([{ id: recent.id }]);
+  expect(lines.join('')).toContain('The retention schedule was missing');
 });
