@@ -4,7 +4,7 @@ import type { Services } from '../activities/services.ts';
 import { startDeliveries } from '../channels/deliveries.ts';
 import type { TemporalSettings } from '../client/temporal.ts';
 import { ConfigCache } from '../config-repo/versions/config-cache.ts';
-import { retentionActivities, scheduleRetention, type Retention } from '../data-rights/retention.ts';
+import { keepRetentionScheduled, retentionActivities, type Retention } from '../data-rights/retention.ts';
 import { watchAttributes } from './attribute-watch.ts';
 import { startSweeper } from './sweeper.ts';
 import { WorkerDrain } from './worker-drain.ts';
@@ -34,13 +34,14 @@ export async function startWorker(temporal: TemporalSettings, parts: WorkerParts
   });
   const { database, webhook, log } = parts;
   const retaining = { database, temporal, log, retention: parts.retention };
-  await scheduleRetention(retaining).catch(after(() => connection.close()));
-  const sweeper = await startSweeper(database, temporal, log).catch(after(() => connection.close()));
+  const stopRetaining = await keepRetentionScheduled(retaining).catch(after(() => connection.close()));
+  const disconnect = (): Promise<void> => stopRetaining().then(() => connection.close());
+  const sweeper = await startSweeper(database, temporal, log).catch(after(disconnect));
   const attributes = await watchAttributes(temporal);
   const deliveries = webhook && startDeliveries(database, webhook, log);
   const release = async (): Promise<void> => {
     await Promise.all([sweeper.stop(), attributes.stop(), deliveries?.stop()]);
-    await connection.close();
+    await disconnect();
   };
   const worker = await Worker.create({
     connection,
