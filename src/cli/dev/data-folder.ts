@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { fullDisk } from './disk-space.ts';
 import { readLiveRecord, thisProcess, writeRecord, type ProcessRecord } from './process-record.ts';
 
 const STALE_MS = 5000;
@@ -25,8 +26,12 @@ export async function lockDataFolder(folder: string): Promise<() => Promise<void
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const owner = folderOwner(folder);
   if (owner) throw inUse(`process ${owner.pid}`);
+  const full = await fullDisk(folder);
+  if (full) throw new Error(full);
   // Loading it adds signal handlers, which a program that embeds a worker must not get.
   const { lock } = await import('proper-lockfile');
+  // One of them would end the process, without a word, at a limit on file size. Node lets the write fail instead.
+  process.on('SIGXFSZ', () => {});
   const release = await lock(folder, {
     lockfilePath: join(folder, 'lock'),
     stale: STALE_MS,

@@ -38,7 +38,8 @@ export async function startDevStack(
   const optional = optionalParts(env);
   const model = modelFromEnv(env);
   const drafter = await drafterFromEnv(env);
-  const database = await (env.DATABASE_URL ? connect(env.DATABASE_URL, defer) : openInFolder(folder, defer));
+  const embedded = env.DATABASE_URL ? undefined : await openInFolder(folder, defer);
+  const database = embedded ?? (await connect(env.DATABASE_URL!, defer));
   await migrate(database);
   const toolbox = await servePacks(paths, database, { env, dataDir: folder }, defer);
 
@@ -59,5 +60,8 @@ export async function startDevStack(
   });
   defer(() => worker.stop());
   defer(() => gateway.stop());
-  return { url: gateway.url, ended: worker.ended };
+  const crashed = embedded?.crashed.then(({ message }) => {
+    throw new Error(`${message} Make room in ${folder} and start again: what was accepted is kept.`);
+  });
+  return { url: gateway.url, ended: Promise.race([worker.ended, crashed ?? worker.ended]) };
 }

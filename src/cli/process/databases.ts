@@ -5,10 +5,12 @@ import {
   openEmbeddedDatabase,
   type Database,
   type DatabaseOptions,
+  type EmbeddedDatabase,
 } from '../../store/connection/database.ts';
 import { migrate, requireMigrated } from '../../store/connection/migrate.ts';
 import { driverError } from '../../store/connection/outages.ts';
 import { lockDataFolder } from '../dev/data-folder.ts';
+import { fullDisk } from '../dev/disk-space.ts';
 import type { Defer } from './lifetime.ts';
 import { dataFolder } from './settings.ts';
 
@@ -45,8 +47,16 @@ export async function connectMigrated(
 }
 
 /** The caller holds the folder's lock. */
-export async function openInFolder(folder: string, defer: Defer): Promise<Database> {
-  const path = join(folder, 'database');
+export async function openInFolder(folder: string, defer: Defer): Promise<EmbeddedDatabase> {
+  const database = await openOrCreate(join(folder, 'database')).catch(async (cause: unknown) => {
+    const why = (await fullDisk(folder)) ?? `Check its disk. PGlite said: ${(cause as Error).message}`;
+    throw new Error(`The embedded database in ${folder} cannot be opened. ${why}`, { cause });
+  });
+  defer(() => database.close());
+  return database;
+}
+
+async function openOrCreate(path: string): Promise<EmbeddedDatabase> {
   if (!existsSync(path)) {
     // Built aside, so that a first start which is cut short leaves nothing half made.
     const draft = `${path}.new`;
@@ -54,9 +64,7 @@ export async function openInFolder(folder: string, defer: Defer): Promise<Databa
     await (await openEmbeddedDatabase(draft)).close();
     renameSync(draft, path);
   }
-  const database = await openEmbeddedDatabase(path);
-  defer(() => database.close());
-  return database;
+  return await openEmbeddedDatabase(path);
 }
 
 /** The embedded database, locked and migrated, for a command that runs while `turnkeep dev` does not. */

@@ -22,6 +22,8 @@ export interface Database {
 export interface EmbeddedDatabase extends Database {
   /** Runs a script of any number of statements. */
   exec(script: string): Promise<void>;
+  /** Resolves if it crashes, as on a full disk. Every later statement fails with the same error. */
+  crashed: Promise<Error>;
 }
 
 export interface DatabaseOptions {
@@ -38,22 +40,5 @@ export async function openDatabase(url: string, options: DatabaseOptions = {}): 
 
 /** PostgreSQL inside this process: in `folder`, which no other process may have open, or else in memory. */
 export async function openEmbeddedDatabase(folder?: string): Promise<EmbeddedDatabase> {
-  const [{ PGlite }, { drizzle }] = await Promise.all([
-    import('@electric-sql/pglite'),
-    import('drizzle-orm/pglite'),
-  ]);
-  const client = await PGlite.create({ ...EXACT_JSON.pglite, dataDir: folder });
-  return {
-    db: drizzle(client),
-    query: async <Row>(statement: string, parameters: Parameter[] = []) =>
-      (await client.query<Row>(statement, parameters)).rows,
-    listen: (channel, onPayload) => client.listen(channel, onPayload),
-    async notify(channel, payload) {
-      await client.query('select pg_notify($1, $2)', [channel, payload]);
-    },
-    async exec(script) {
-      await client.exec(script);
-    },
-    close: () => client.close(),
-  };
+  return await (await import('./embedded-database.ts')).openEmbedded(folder);
 }
