@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { hasCredentials, requireSafeHost } from '../../gateway/auth/access.ts';
 import { announceGateway, lockDataFolder } from '../dev/data-folder.ts';
+import { watchDisk } from '../dev/disk-space.ts';
 import { launchTemporal } from '../dev/embedded-temporal.ts';
+import { historyKeys } from '../dev/history-key.ts';
 import { untilStopped, type Defer } from '../process/lifetime.ts';
 import { requireFreePort } from '../dev/ports.ts';
 import { dataFolder, gatewaySettings, temporalPorts } from '../process/settings.ts';
@@ -18,8 +20,14 @@ export async function dev(packs: string[], env: NodeJS.ProcessEnv, defer: Defer)
     throw new Error(`Port ${settings.port} is needed by Temporal or its Web UI. Set PORT to another.`);
   }
   defer(await lockDataFolder(folder));
+  defer(watchDisk(folder));
   await requireFreePort(settings.host, settings.port, 'PORT');
-  const server = env.TEMPORAL_ADDRESS ? undefined : await launchTemporal(folder, env, defer);
+  const guarded = hasCredentials(settings.keys);
+  if (!env.TEMPORAL_ADDRESS)
+    env = { ...env, TURNKEEP_ENCRYPTION_KEYS: historyKeys(folder, env.TURNKEEP_ENCRYPTION_KEYS, guarded) };
+  const server = env.TEMPORAL_ADDRESS
+    ? undefined
+    : await launchTemporal(folder, env, defer, { headless: guarded });
   settings.temporalUi = server?.uiOrigins;
   settings.temporalUiUrl ??= server?.uiUrl;
 
@@ -29,13 +37,15 @@ export async function dev(packs: string[], env: NodeJS.ProcessEnv, defer: Defer)
   const { url, ended } = await startDevStack({ paths, folder, settings, server, env }, defer);
   announceGateway(folder, url);
 
-  const key = hasCredentials(settings.keys) ? ` -H 'Authorization: Bearer KEY'` : '';
+  const temporal =
+    server && (server.uiUrl ?? `${server.address} (no Web UI, since it could not ask for a key)`);
+  const key = guarded ? ` -H 'Authorization: Bearer KEY'` : '';
   console.log(`
 Turnkeep is ready. Ctrl-C stops it.
 
   API          ${url}/api/v1/conversation/message
   Console      ${url}/console
-  Temporal     ${server?.uiUrl ?? env.TEMPORAL_ADDRESS}
+  Temporal     ${temporal ?? env.TEMPORAL_ADDRESS}
   Data         ${env.DATABASE_URL ? 'the database at DATABASE_URL' : folder}
   Model        ${env.TURNKEEP_MODEL || 'none (set TURNKEEP_MODEL to use one)'}
 

@@ -21,9 +21,13 @@ export const DEV_SERVER_TUNING = [
   ['--dynamic-config-value', 'history.transferProcessorMaxPollRPS=1000'],
 ].flat();
 
+/** The server's HTTP API cannot be turned off, and nothing uses it. No request can name this host. */
+const NO_HTTP_API = ['--dynamic-config-value', 'frontend.httpAllowedHosts=["no host"]'];
+
 export interface EmbeddedTemporal {
   address: string;
-  uiUrl: string;
+  /** Undefined if it has no Web UI. */
+  uiUrl: string | undefined;
   /** The origins from which its Web UI calls the gateway's codec routes. None without a key. */
   uiOrigins: string[];
   /** Resolves when the server can serve. */
@@ -32,25 +36,33 @@ export interface EmbeddedTemporal {
   ended: Promise<never>;
 }
 
-/** Launches Temporal's development server on the data folder, which the caller has locked. */
+/**
+ * Launches Temporal's development server on the data folder, which the caller has locked. Its Web UI can ask for no
+ * key and checks no `Host`, so it is `headless` where conversations are guarded.
+ */
 export async function launchTemporal(
   folder: string,
   env: NodeJS.ProcessEnv,
   defer: Defer,
+  { headless = false }: { headless?: boolean } = {},
 ): Promise<EmbeddedTemporal> {
   const { grpc, ui } = temporalPorts(env);
   const record = join(folder, 'temporal.json');
   const logFile = join(folder, 'temporal.log');
   const dbFile = join(folder, 'temporal.db');
   await endRecordedServer(record);
-  for (const port of [grpc, ui]) await requireFreePort(HOST, port, 'TURNKEEP_TEMPORAL_PORT');
+  for (const port of headless ? [grpc] : [grpc, ui])
+    await requireFreePort(HOST, port, 'TURNKEEP_TEMPORAL_PORT');
 
   const cli = await findTemporalCli(env);
   const output = openSync(logFile, 'w');
-  const where = ['--ip', HOST, '--port', `${grpc}`, '--ui-port', `${ui}`, '--db-filename', dbFile];
+  const where = ['--ip', HOST, '--port', `${grpc}`, '--db-filename', dbFile];
   const namespace = env.TEMPORAL_NAMESPACE ? ['--namespace', env.TEMPORAL_NAMESPACE] : [];
-  const codec = codecEndpoint(env);
-  const options = [...where, ...namespace, ...(codec ? ['--ui-codec-endpoint', codec] : [])];
+  const codec = headless ? undefined : codecEndpoint(env);
+  const webUi = headless
+    ? ['--headless']
+    : ['--ui-port', `${ui}`, ...(codec ? ['--ui-codec-endpoint', codec] : [])];
+  const options = [...where, ...namespace, ...webUi, ...NO_HTTP_API];
   // In its own process group, so that Ctrl-C does not take it away from a worker that is still finishing.
   const child = spawn(cli, ['server', 'start-dev', ...options, ...DEV_SERVER_TUNING], {
     detached: true,
@@ -58,8 +70,8 @@ export async function launchTemporal(
   });
   closeSync(output);
   await once(child, 'spawn');
-  writeRecord(record, { pid: child.pid!, command: dbFile });
   process.once('exit', () => child.kill());
+  writeRecord(record, { pid: child.pid!, command: dbFile });
   defer(() => endRecordedServer(record));
 
   const ended = once(child, 'exit').then(() => {
@@ -68,7 +80,8 @@ export async function launchTemporal(
   const ready = Promise.race([ended, untilReady(grpc, logFile)]);
   ready.catch(() => {});
   const uiOrigins = codec ? [HOST, 'localhost'].map((host) => `http://${host}:${ui}`) : [];
-  return { address: `${HOST}:${grpc}`, uiUrl: `http://${HOST}:${ui}`, uiOrigins, ready, ended };
+  const uiUrl = headless ? undefined : `http://${HOST}:${ui}`;
+  return { address: `${HOST}:${grpc}`, uiUrl, uiOrigins, ready, ended };
 }
 
 /** Temporal starts before the gateway, so a port that is left to the system cannot be named to it. */
