@@ -5,7 +5,7 @@ import { driverError, isLockTimeout, isOutage, wentSilent, within } from '../sto
 import { Refusal } from './refusal.ts';
 
 /** Turnkeep's own statements hold the lock for a few milliseconds. */
-const BRIEFLY = { lockWaitMs: 100 };
+const BRIEFLY = { lockWaitMs: 20 };
 const PATIENCE_MS = 20_000;
 /** Long enough to replace a connection that was lost, and short enough to report an outage promptly. */
 const OUTAGE_MS = 1000;

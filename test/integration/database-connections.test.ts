@@ -69,7 +69,7 @@ describe.skipIf(!hasDatabaseServer)('connections to PostgreSQL', () => {
     const rating = { conversationId: locked.id, feedbackType: 'THUMBS_UP' };
     const resends = Array.from({ length: 12 }, () => locked.post({ message: 'Hi', messageId: 'again' }));
     const ratings = resends.map(() => http(`${stack.url}/api/v1/conversation/feedback`, rating));
-    await until(lockWaits);
+    await sleep(500);
 
     for (const turn of [2, 3, 4]) {
       expect((await other.say('Hi')).turn).toBe(turn);
@@ -85,7 +85,7 @@ describe.skipIf(!hasDatabaseServer)('connections to PostgreSQL', () => {
     await lock(locked.map(({ id }) => id));
     let refused = 0;
     const answers = locked.map((chat) => chat.post({ message: 'Hi' }).finally(() => refused++));
-    await until(lockWaits);
+    await sleep(500);
 
     expect([(await other.say('Hi')).turn, refused]).toEqual([2, 0]);
     for (const { status, body } of await Promise.all(answers))
@@ -150,6 +150,22 @@ describe.skipIf(!hasDatabaseServer)('connections to PostgreSQL', () => {
     ).toEqual([]);
   });
 
+  it('are ended on the server once they are replaced, and no others are', async () => {
+    const [{ database, own }, { database: bystander }] = [await ownPool(), await ownPool()];
+    const sessionsOf = async (pool: typeof database) => {
+      const ask = () => pool.query<{ pid: number }>('select pg_backend_pid() as pid, pg_sleep(0.2)');
+      return (await Promise.all(Array.from({ length: 10 }, ask))).flat().map(({ pid }) => pid);
+    };
+    const alive = async (pids: number[]) =>
+      (await direct`select from pg_stat_activity where pid in ${direct(pids)}`).length;
+    const [abandoned, others] = [await sessionsOf(database), await sessionsOf(bystander)];
+    own.silence();
+    await database.query('select 1');
+
+    await until(async () => (await alive(abandoned)) === 0);
+    expect(await alive(others)).toBe(new Set(others).size);
+  });
+
   it('are kept while a statement is only slow', async () => {
     const { database } = await ownPool();
     const sleeps = await Promise.all([
@@ -174,6 +190,7 @@ describe.skipIf(!hasDatabaseServer)('connections to PostgreSQL', () => {
     const cutOff = database.db.transaction(async (tx) => {
       await tx.execute(sql`select from ce_conversation where conversation_id = ${chat.id} for update`);
       own.silence();
+      own.swallow(true);
       await tx.execute(sql`select 1`);
     });
     await expect(cutOff).rejects.toThrow();

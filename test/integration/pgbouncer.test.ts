@@ -36,6 +36,8 @@ describe.skipIf(!hasPgBouncer || !hasDatabaseServer)('behind PgBouncer', () => {
       expect(stack.bank.applications).toHaveLength(chats.length);
       await stream.hears('ENGINE_RETURN', 3);
       expect(await canHearRings(database)).toBe(hears);
+      // A slow statement is not taken for a half-open connection, although the pooler hides its session.
+      await database.query('do $$ begin perform pg_sleep(4); end $$');
     },
   );
 });

@@ -2,24 +2,38 @@
 import { drizzle } from 'drizzle-orm/postgres-js';
 import postgres, { type Options, type Sql, type TransactionSql } from 'postgres';
 import type { Database, DatabaseOptions, Parameter, QueryOptions } from './database.ts';
-import { wentSilent } from './outages.ts';
+import { throughOutage, wentSilent } from './outages.ts';
 import { keepListening, SilenceWatch } from './silence.ts';
-import { Sockets } from './sockets.ts';
+import { Sockets, type Sessions } from './sockets.ts';
 
 const STATEMENT_SECONDS = 20;
 const QUESTION_SECONDS = 2;
 const LIMIT_LOCK_WAIT = `select set_config('lock_timeout', $1, true)`;
 /** The server cannot tell that a connection is half-open, and would keep its transaction's locks for hours. */
 const LIMIT_IDLING = `set local idle_in_transaction_session_timeout = '${STATEMENT_SECONDS}s'`;
+// Ids are used again, but a session that began after ours last answered is not ours.
+const END_SESSIONS = `
+  select pg_terminate_backend(live.pid)
+  from pg_stat_activity live join json_to_recordset($1::text::json) as ours (pid bigint, ms float8) using (pid)
+  where backend_start < now() - ms * interval '1 millisecond' and datname = current_database()
+    and usename = session_user and application_name = current_setting('application_name')`;
 
 export function openServer(url: string, { listenUrl, patient }: DatabaseOptions): Database {
-  const [pooled, listening] = [new Sockets(), new Sockets()];
+  const closing = new AbortController();
+  const [pooled, listening] = [new Sockets(endSessions), new Sockets(endSessions)];
   const client = open(url, { socket: pooled.open, query_timeout: patient ? 0 : STATEMENT_SECONDS });
   const listener = open(listenUrl || url, { socket: listening.open });
   const watch = new SilenceWatch(pooled, () =>
     open(url, { max: 1, fetch_types: false, query_timeout: QUESTION_SECONDS, cancel_timeout: 1 }),
   );
   let stopPulse: (() => void) | undefined;
+
+  /** The server would keep them for hours, and after a few such faults have no connection left to give. */
+  function endSessions(sessions: Sessions): void {
+    const ages = () =>
+      JSON.stringify([...sessions].map(([pid, at]) => ({ pid, ms: performance.now() - at })));
+    throughOutage(closing.signal, () => query(END_SESSIONS, [ages()])).catch(() => {});
+  }
 
   function query<Row>(
     statement: string,
@@ -47,6 +61,7 @@ export function openServer(url: string, { listenUrl, patient }: DatabaseOptions)
       await query('select pg_notify($1, $2)', [channel, payload]);
     },
     async close() {
+      closing.abort();
       watch.stop();
       stopPulse?.();
       await Promise.all([client, listener].map((pool) => pool.end({ timeout: 2 })));

@@ -54,7 +54,9 @@ export class SilenceWatch {
     const entry: Watched = { parts, ticks: 0 };
     this.watched.add(entry);
     try {
-      return await query;
+      const result = await query;
+      this.sockets.answered(entry.parts[0]!.state?.pid);
+      return result;
     } catch (cause) {
       // Until all have closed, a repeat could be given another of them.
       if (!isOutage(cause) || !(await this.dropping)) throw cause;
@@ -112,7 +114,9 @@ export class SilenceWatch {
 export function keepListening(listener: Sql, sockets: Sockets): () => void {
   let unanswered = 0;
   async function pulse(): Promise<void> {
-    await (await listener.listen(PULSE, () => {})).unlisten();
+    const subscription = await listener.listen(PULSE, () => {});
+    sockets.answered(subscription.state.pid);
+    await subscription.unlisten();
   }
   const timer = setInterval(() => {
     if (unanswered++ === 0) {
