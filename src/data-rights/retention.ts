@@ -6,7 +6,6 @@ import { TemporalLink, type TemporalSettings } from '../client/temporal.ts';
 import type { Database } from '../store/connection/database.ts';
 import { deleteIfExpired, expiredConversations } from '../store/operations/erasure.ts';
 import { driverError } from '../store/connection/outages.ts';
-import { faultOf } from '../telemetry/faults.ts';
 import { RETENTION_TYPE, type RetentionActivities } from '../workflows/retention-contract.ts';
 import { Runs } from './runs.ts';
 
@@ -107,7 +106,8 @@ export async function keepRetentionScheduled({
       if (await createSchedule(link, temporal, true))
         log.warn({ scheduleId }, 'The retention schedule was missing, and has been created again');
     } catch (error) {
-      log.warn({ scheduleId, fault: faultOf(error) }, 'The retention schedule could not be checked');
+      const grpcStatus = (error as { cause?: { code?: number } }).cause?.code;
+      log.warn({ scheduleId, grpcStatus }, 'The retention schedule could not be checked');
     }
   }
   const timer = setInterval(() => void look(), LOOK_MS).unref();
