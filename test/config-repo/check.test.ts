@@ -279,6 +279,33 @@ describe('the checker', () => {
   });
 });
 
+it('comes to a question that is asked only if an earlier one was skipped', async () => {
+  const floor = { collect: 'floor', type: 'integer', ask: 'Which floor?' };
+  const steps = [{ ...floor, optional: true }, { confirm: 'Book?' }, floor, { say: 'Floor {{floor}}.' }];
+  expect(await checked((p) => (p.flows = { JOB: { description: 'A job', match: 'job', steps } }))).toEqual(
+    [],
+  );
+});
+
+it('finds a dead end that only a setting makes', async () => {
+  const findings = await checked((p) => {
+    p.ce_rule[2].match_pattern = "$[?(@.inputParams.policy_decision == 'EXECUTE_PENDING_ACTION')]";
+    p.ce_pending_action = [
+      { intent_code: 'BOOK', state_code: 'CHECKING', action_key: 'a', bean_name: 'b', method_names: 'c' },
+    ];
+    p.ce_config = [
+      {
+        config_type: 'convengine',
+        config_key: 'flow.interaction-policy.execute-pending-on-affirm',
+        config_value: 'false',
+      },
+    ];
+  });
+  expect(findings).toContainEqual(
+    expect.objectContaining({ code: 'BAD_CONTRACT', message: expect.stringContaining('dead end') }),
+  );
+});
+
 describe('the graph', () => {
   it("has an intent's states and moves, with no markup from its rules", async () => {
     const config = await configOf(

@@ -2,12 +2,13 @@
 import { PGlite } from '@electric-sql/pglite';
 import { drizzle } from 'drizzle-orm/pglite';
 import type { EmbeddedDatabase, Parameter } from './database.ts';
+import { EXACT_JSON } from '../../data/driver-json.ts';
 
 /** The SQLSTATE with which a server that has crashed ends its sessions. Callers take it for an outage. */
 const CRASH_SHUTDOWN = '57P02';
 
 export async function openEmbedded(folder: string | undefined): Promise<EmbeddedDatabase> {
-  const client = await PGlite.create({ dataDir: folder });
+  const client = await PGlite.create({ ...EXACT_JSON.pglite, dataDir: folder });
   let crash: Error | undefined;
   let report: (crash: Error) => void;
   const crashed = new Promise<Error>((resolve) => (report = resolve));

@@ -5,6 +5,7 @@ import type { Database, DatabaseOptions, Parameter, QueryOptions } from './datab
 import { throughOutage, wentSilent } from './outages.ts';
 import { keepListening, SilenceWatch } from './silence.ts';
 import { Sockets, type Sessions } from './sockets.ts';
+import { EXACT_JSON } from '../../data/driver-json.ts';
 
 const STATEMENT_SECONDS = 20;
 const QUESTION_SECONDS = 2;
@@ -71,6 +72,7 @@ export function openServer(url: string, { listenUrl, patient }: DatabaseOptions)
 
 function open(url: string, options: Options<Record<string, never>>): Sql {
   return postgres(url, {
+    ...EXACT_JSON.postgres,
     // In seconds. The default backoff grows to 20, which would outlast the outage that caused it.
     backoff: (attempt) => Math.min(0.05 * attempt, 0.5),
     connect_timeout: 5,

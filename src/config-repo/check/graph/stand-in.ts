@@ -47,6 +47,7 @@ export function standInFor(config: Config, holds: (unknown: Unknown) => boolean)
       ...config.settings,
       'convengine.flow.memory.enabled': false,
       'turnkeep.handoff.enabled': false,
+      'convengine.mcp.guardrail.enabled': false,
     },
     policies: [],
     verboseDeterminants: new Set(),

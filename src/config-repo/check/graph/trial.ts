@@ -36,7 +36,7 @@ export interface Explored {
 /** A conversation at rest, and its next message. */
 export interface Start {
   kind: MessageKind;
-  /** The message gives every value that is asked for. */
+  /** The message gives every value that is asked for, or skips it where it may. */
   fills?: boolean;
   sent?: Partial<Message>;
   number: number;
@@ -74,6 +74,8 @@ export class Trial implements Suppositions {
     this.turn = turn;
     if (kind === 'opening')
       return understood({ request: { text: '', candidates: [trail], source: 'CLASSIFIER' } });
+    // A later step may ask for a slot that was skipped, and never for one that was filled.
+    if (fills && turn.required.length === 0) return understood({ acts: ['skip'] });
     const given = fills
       ? turn.missing.map((name) => [name, turn.plan?.choosing.has(name) ? { ids: ['1'] } : SOME])
       : [];
