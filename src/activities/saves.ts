@@ -5,6 +5,7 @@ import { isOutage } from '../store/connection/outages.ts';
 import { commitTurn, suspendTurn, type Committed, type Progress } from '../store/turns/save-turn.ts';
 import type { EffectRef } from '../workflows/messages.ts';
 import type { Services } from './services.ts';
+import { cardNumbersIn, withoutCardNumbers } from '../data/card-numbers.ts';
 
 /** Temporal allows a summary 400 bytes. */
 const SUMMARY_CHARACTERS = 90;
@@ -70,5 +71,7 @@ export function commitFailure(services: Services, start: Progress, result: TurnR
     step: 'PersistConversationStep',
     payload: { errorCode, message },
   };
+  const { text } = start.turn.content;
+  if (cardNumbersIn(text).length > 0) result.maskedText ??= withoutCardNumbers(text);
   return commit(services, { ...start, events: [event] }, result);
 }

@@ -18,6 +18,7 @@ export async function admit(
   via: 'client' | 'signal',
   user?: Caller,
   waitedMs: number = 0,
+  fromBrowser: boolean = false,
 ): Promise<InboxEntry> {
   const { conversationId, messageId, inReplyTo, customer, sentAt } = request;
   if (user && (customer || sentAt))
@@ -34,6 +35,7 @@ export async function admit(
     caller: user ?? vouchedFor,
     fromUser: user && true,
     arrivedAt: via === 'client' && inReplyTo == null && !sentAt ? Date.now() - waitedMs : undefined,
+    mayBeQueued: (fromBrowser && inReplyTo == null) || undefined,
   };
   const inputParams = request.inputParams ?? undefined;
   const acceptance = await accept(database, {
@@ -77,7 +79,7 @@ export async function admit(
  */
 export function contentHash(
   conversationId: string,
-  { caller, fromUser, arrivedAt, ...content }: MessageContent,
+  { caller, fromUser, arrivedAt, mayBeQueued, ...content }: MessageContent,
   inputParams: JsonObject | null,
   inReplyTo: number | null,
 ): string {

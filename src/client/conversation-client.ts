@@ -69,7 +69,12 @@ export class ConversationClient {
    * Accepts the message, or throws a `Refusal`, and waits up to `waitMs` (default 30 s) for its reply. A pending
    * answer is still a promise: the message will get its turn.
    */
-  async send(message: MessageRequest, waitMs = DEFAULT_WAIT_MS, user?: Caller): Promise<Answer> {
+  async send(
+    message: MessageRequest,
+    waitMs = DEFAULT_WAIT_MS,
+    user?: Caller,
+    fromBrowser = false,
+  ): Promise<Answer> {
     const arrived = performance.now();
     const deadline = Date.now() + waitMs;
     const request = addressed(message);
@@ -82,7 +87,7 @@ export class ConversationClient {
     });
     try {
       let entry = await acceptInLine(this.database, conversationId, (database) =>
-        admit(database, request, 'client', user, Math.floor(performance.now() - arrived)),
+        admit(database, request, 'client', user, Math.floor(performance.now() - arrived), fromBrowser),
       );
       if (!entry.reply) {
         this.signalled(

@@ -3,6 +3,7 @@ import type { DataConverter, PayloadCodec } from '@temporalio/common';
 import { loadClientConnectConfig, type ClientConnectConfig } from '@temporalio/envconfig';
 import { USER_TURN, WAKE, WORKFLOW_TASK_TIMEOUT, WORKFLOW_TYPE } from '../workflows/messages.ts';
 import { encryptionFromEnv } from './encryption.ts';
+import { withoutCardNumbers } from '../data/card-numbers.ts';
 
 /** A signal that has not arrived by then never will. */
 export const SIGNAL_MS = 5000;
@@ -68,7 +69,9 @@ export class TemporalLink {
 export class Signaller extends TemporalLink {
   /** For a message that is in the inbox. The text is there for operators to read; `inputParams` never is. */
   signal(conversationId: string, messageId: string, message: string): Promise<void> {
-    return this.send(conversationId, USER_TURN, [{ conversationId, messageId, message, accepted: true }]);
+    return this.send(conversationId, USER_TURN, [
+      { conversationId, messageId, message: withoutCardNumbers(message), accepted: true },
+    ]);
   }
 
   /** For an event that is in the inbox. */

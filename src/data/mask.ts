@@ -7,3 +7,18 @@ export function masked(text: string, secrets: string[]): string {
 
 /** What stands in the place of a sensitive value in the audit trail, the stream and the log of model calls. */
 export const PRIVATE = '[private]';
+
+/** What stands in the place of a card number that no slot was asking for. */
+export const REDACTED = '[redacted]';
+
+export type Span = [start: number, end: number];
+
+/** The spans are in order of their starts. Those that overlap get one mask. */
+export function replaceSpans(text: string, spans: Span[], mask: string): string {
+  let [result, at] = ['', 0];
+  for (const [start, end] of spans) {
+    if (start >= at) result += text.slice(at, start) + mask;
+    at = Math.max(at, end);
+  }
+  return result + text.slice(at);
+}

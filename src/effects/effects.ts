@@ -45,6 +45,8 @@ interface Call extends Bounded {
   safety: Safety;
   /** Set on every write, and sent to the other side as its idempotency key. */
   writeKey?: string;
+  /** The write only sends or checks a code. If it gets no answer it counts as failed, since it is safe to make anew. */
+  transient?: true;
   /** The end user's, where the caller named one. */
   claims?: JsonObject;
   /** Set where `args` hold a secret: what may be stored in their place, and the texts to keep out of the result. */

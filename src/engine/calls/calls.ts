@@ -1,19 +1,19 @@
 /** The effect boundary: every tool and task is called through here, whoever asks for it. */
-import { createHash } from 'node:crypto';
 import { turnAccess } from '../turn/access.ts';
 import { claimObjection, NOT_AUTHORIZED, objectionToCall } from './authorization.ts';
 import type { CallPolicy } from '../contract/config.ts';
 import { acceptedConfirmation, hasLapsed } from '../run/confirmation.ts';
 import type { CallFault, CallResult } from './call-result.ts';
 import type { RetryPolicy } from '../../effects/effects.ts';
-import { canonicalJson, sameJson, type JsonObject } from '../../data/json.ts';
+import { sameJson, type JsonObject } from '../../data/json.ts';
 import { awaitedApprovals, holdForApproval } from '../people/approvals.ts';
-import { findRecord, recordCall } from '../run/records.ts';
+import { findRecord, recordCall, repeatCalls } from '../run/records.ts';
 import { revealed } from '../masking/secrets.ts';
 import type { Settings } from '../contract/settings/settings.ts';
 import type { Call } from '../contract/state.ts';
 import { withCallerParams } from './task-call.ts';
 import type { Turn } from '../turn/turn.ts';
+import { checksCode, writeKey, stalledKey } from './write-keys.ts';
 
 export function defaultBounds(settings: Settings): { timeoutMs: number; retry: RetryPolicy } {
   return {
@@ -57,6 +57,9 @@ export async function callAndObserve(turn: Turn, call: Call): Promise<CallResult
       result.kind === 'denied'
         ? { call, outcome: 'held', heldIn: run.stalled?.heldIn }
         : { call, outcome: result.kind, writeKey };
+    // The service may have kept its answer under this key, and would give it for the next code too.
+    if (result.kind === 'failed' && checksCode(call))
+      repeatCalls(run, ({ address }) => address === call.step);
   }
   return result;
 }
@@ -114,6 +117,7 @@ async function attempt(turn: Turn, call: Call): Promise<{ result: CallResult; wr
     retry,
     ...permit,
     ...masking,
+    ...(call.transient && !turn.run.firstKeys && { transient: true as const }),
     ...(claims && { claims }),
   };
   const key = turn.uniqueKey(`${call.kind}:${call.name}`);
@@ -128,16 +132,15 @@ function permitWrite(turn: Turn, call: Call, policy: CallPolicy): { writeKey: st
   // It may have been sent under this key, so finding out is not a new write.
   const sent = unknownKey(turn, call);
   if (sent) return { writeKey: sent };
-  if (call.undoes) return { writeKey: writeKey(turn, { run: turn.run.id }, call) };
+  if (call.undoes) return { writeKey: writeKey(turn, call, { run: turn.run.id }) };
   const grounds = groundsFor(turn, call, policy);
   if (!grounds) return { kind: 'unconfirmed' };
-  const key = writeKey(turn, grounds, call);
+  const key = writeKey(turn, call, grounds);
   return holdForApproval(turn, call, policy, key) ? { kind: 'denied' } : { writeKey: key };
 }
 
-function unknownKey({ run: { stalled } }: Turn, { step, name }: Call): string | undefined {
-  const again = stalled?.outcome === 'unknown' && stalled.call?.step === step && stalled.call.name === name;
-  return again ? stalled.writeKey : undefined;
+function unknownKey(turn: Turn, call: Call): string | undefined {
+  return turn.run.stalled?.outcome === 'unknown' ? stalledKey(turn, call) : undefined;
 }
 
 /** What the user did that allows the write. */
@@ -151,13 +154,6 @@ function groundsFor(turn: Turn, call: Call, { needsConfirmation }: CallPolicy): 
   if (!confirmation) return undefined;
   const held = awaitedApprovals(turn.run).some(({ step }) => step === call.step);
   return held || !hasLapsed(turn, confirmation) ? { confirmation: confirmation.id } : undefined;
-}
-
-function writeKey({ input, run }: Turn, grounds: JsonObject, { step, name }: Call): string {
-  return createHash('sha256')
-    .update(canonicalJson([input.nonce, grounds, step, name, findRecord(run, step)?.round ?? 0]))
-    .digest('hex')
-    .slice(0, 32);
 }
 
 function isUnknownElsewhere({ run }: Turn, call: Call): boolean {

@@ -28,8 +28,12 @@ export interface ConversationState {
   checkAcceptedAt?: number;
   /** The verified claims of the last message's sender, which the events that follow it go by. */
   claims?: JsonObject;
-  /** Set while a person has the conversation. `operator` is null until one has spoken. */
-  handoff?: { since: number; operator: string | null; unanswered: boolean };
+  /** Set while the user waits for a person, until `givesUpAt`, or talks to one. `operator` is null until one has spoken. */
+  handoff?: { since: number; operator: string | null; unanswered: boolean; givesUpAt?: number };
+  /** When the user asked for a person who did not come in time. The request stays in the operators' inbox. */
+  missedHandoff?: number;
+  /** By secret slot, how many wrong values have been typed, and until when they count. A reset keeps this. */
+  wrongSecrets?: Record<string, { count: number; until: number }>;
   /** When to ask the open question again, in epoch milliseconds. */
   remindAt?: number;
   /** Spellings of sensitive values, to be masked wherever they come up again. */
@@ -81,6 +85,8 @@ export interface FlowRun extends Scoped {
   /** Each step's latest request for an operator's approval. */
   approvals?: Approval[];
   undoing?: Undoing;
+  /** It began in format 1, whose write keys cover neither the yes's message nor the arguments. */
+  firstKeys?: true;
 }
 
 /** What one step has produced, and what it read. */
@@ -132,6 +138,8 @@ export interface Approval {
   description: string;
   args: JsonObject;
   since: number;
+  /** When the request lapses, or the approval once it is granted, in epoch milliseconds. */
+  expiresAt: number | null;
   /** The last turn that the write was held back in. */
   askedIn: number;
   takesSecret?: boolean;
@@ -205,6 +213,8 @@ export interface Confirmation {
   /** A timer has noted its expiry. */
   expired?: boolean;
   acceptedTurn: number | null;
+  /** The id of the first message that said yes to these values. Their write's key covers it. */
+  acceptedBy?: string;
 }
 
 export interface Option {

@@ -30,6 +30,8 @@ export interface Message {
   seenTurn: number | null;
   /** When it reached the gateway, in epoch milliseconds. Set only where it has neither `inReplyTo` nor `sentAt`. */
   arrivedAt?: number;
+  /** It came from a browser with no `inReplyTo`, so soon after a reply that it may have been typed before that showed. */
+  hasty?: boolean;
   choiceId?: string;
   locale?: string;
   timeZone?: string;
@@ -150,7 +152,7 @@ export interface TurnResult {
   status: 'RUNNING' | 'BLOCKED';
   /** Set where the message may hold a secret: what to store in place of its text. */
   maskedText?: string;
-  /** The reply asks for a secret, so the next message's text must stay out of Temporal's history. */
+  /** A run with a secret slot is open, so the next message's text must stay out of Temporal's history. */
   expectsSecret?: boolean;
   /** For `ce_conversation.input_params_json`. */
   inputParams: JsonObject;

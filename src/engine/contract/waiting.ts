@@ -25,6 +25,8 @@ export type Waiting = (Awaiting | Check) & {
   askedAt?: number;
   /** The run was left idle, and the user has been asked whether to go on. */
   dormant?: boolean;
+  /** A hand-off has come since the question was asked, so the user's next words may be meant for a person. */
+  paused?: boolean;
 };
 
 /** What the run waits for, leaving aside an open check. */

@@ -99,7 +99,7 @@ export function lostTurn(
 ): TurnResult {
   const done = writesIn(entries);
   const result = failedTurn(done.length === 0 ? state : newConversation(0, number), code, message);
-  if (state?.concealed) result.state.concealed = state.concealed;
+  Object.assign(result.state, { concealed: state?.concealed, wrongSecrets: state?.wrongSecrets });
   if (state?.secretAskedIn === number - 1) result.maskedText = MASK;
   if (done.length === 0) return result;
   result.reply.payload.value += ` ${DEFAULT_WORDING.alreadyDone.render(scopeOf({ done }))}`;

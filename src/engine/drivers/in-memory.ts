@@ -131,7 +131,8 @@ export class InMemoryConversation {
       return before;
     const others = [...this.writes].filter(([other, { name }]) => other !== key && name === request.name);
     if (others.some(([, { outcome }]) => outcome.kind === 'unknown')) return { kind: 'blocked' };
-    const outcome = await this.attempt(request, unsure ? 'resend' : 'write');
+    const harmless = 'transient' in request && !unsure;
+    const outcome = await this.attempt(request, harmless ? 'read' : unsure ? 'resend' : 'write');
     this.writes.set(key, { name: request.name, outcome });
     return outcome;
   }

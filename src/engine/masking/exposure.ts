@@ -34,7 +34,7 @@ export function exposureOf(notes: Notes): Exposure {
   // A slot that the active version marks is masked at once, in older runs too.
   const all = [...new Set([turn.config, turn.active].flatMap(sensitiveSchemas))];
   const slots = sensitiveIn(all.filter(({ intent }) => intents.has(intent)));
-  const names = new Set(slots.map(({ name }) => name));
+  const names = new Set([...slots.map(({ name }) => name), ...notes.cards.map(([name]) => name)]);
 
   const held = [
     ...notes.values,
@@ -46,7 +46,11 @@ export function exposureOf(notes: Notes): Exposure {
     if (typeof value !== 'boolean') return leavesOf(value);
     return slots.filter((slot) => slot.name === name).map(({ label }) => `${label} ${value}`);
   });
-  const exposure = { names, values: [...leavesOf(sent), ...values], words: [] as string[] };
+  const exposure = {
+    names,
+    values: [...leavesOf(sent), ...values, ...notes.cards.map(([, number]) => number)],
+    words: [] as string[],
+  };
   if (turn.secretText !== undefined) return exposure;
 
   const ordinary = held.flatMap(([name, value]) => (names.has(name) ? [] : [value]));

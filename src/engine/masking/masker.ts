@@ -1,7 +1,7 @@
 /** Finds given spellings in text and JSON, whatever their case, accents, separators and escapes. */
 import { isNumber } from '../../data/integers.ts';
 import { isObject, type Json, type JsonObject } from '../../data/json.ts';
-import { PRIVATE } from '../../data/mask.ts';
+import { PRIVATE, replaceSpans, type Span } from '../../data/mask.ts';
 
 /** A shorter spelling counts only as a whole word or number: "Ann" is not in "channel". */
 const DISTINCTIVE_LETTERS = 6;
@@ -48,8 +48,6 @@ function unescaped(unit: string): string {
   return /^\\+u/i.test(unit) ? String.fromCharCode(parseInt(unit.slice(-4), 16)) : ' ';
 }
 
-type Span = [start: number, end: number];
-
 export class Masker {
   private readonly wanted: string[];
   /** A turn's events repeat their keys and texts many times. */
@@ -78,12 +76,7 @@ export class Masker {
         sign.test(text) ? this.spansIn(text, text.replace(escapes, unescaped), units) : [],
       ),
     ].sort(([a], [b]) => a - b);
-    let [result, at] = ['', 0];
-    for (const [start, end] of spans) {
-      if (start >= at) result += text.slice(at, start) + PRIVATE;
-      at = Math.max(at, end);
-    }
-    return result + text.slice(at);
+    return replaceSpans(text, spans, PRIVATE);
   }
 
   json(value: Json): Json {

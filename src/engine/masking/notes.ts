@@ -13,13 +13,15 @@ export interface Notes {
   intents: Set<string>;
   /** Texts made from earlier turns, in which a value may be cut short or reworded. */
   retellings: string[];
+  /** The card numbers that the message gives to slots, as typed. They are sensitive, whatever their slots say. */
+  cards: [slot: string, number: string][];
 }
 
 const notes = new WeakMap<TurnLog, Notes>();
 
 export function watchTurn(turn: Turn): void {
   if (isPrivate(turn.input))
-    notes.set(turn.host.log, { turn, values: [], doubts: [], intents: new Set(), retellings: [] });
+    notes.set(turn.host.log, { turn, values: [], doubts: [], intents: new Set(), retellings: [], cards: [] });
 }
 
 export function notesOf(log: TurnLog): Notes | undefined {
@@ -30,6 +32,10 @@ export function noteValues({ host, run }: Turn, values: JsonObject): void {
   const own = notes.get(host.log);
   own?.intents.add(run.intent);
   own?.values.push(...Object.entries(values));
+}
+
+export function noteCard({ host }: Turn, slot: string, number: string): void {
+  notes.get(host.log)?.cards.push([slot, number]);
 }
 
 export function noteDoubt({ host }: Turn, doubt: Doubt): void {

@@ -2,11 +2,9 @@
 import type { JsonObject } from '../../data/json.ts';
 import { MASK } from '../../data/mask.ts';
 import { noteDoubt, noteValues } from './notes.ts';
-import type { Call, ConversationState } from '../contract/state.ts';
-import type { TurnResult } from '../contract/turn-contract.ts';
+import type { Call } from '../contract/state.ts';
 import type { Turn } from '../turn/turn.ts';
 import type { Doubt } from '../../language/index.ts';
-import { askedBy } from '../contract/waiting.ts';
 
 /** Kept beside the call and not in it, since a call is stored and audited. */
 const realArguments = new WeakMap<Call, { args: JsonObject; values: string[] }>();
@@ -59,14 +57,4 @@ export function withoutSecret(turn: Turn, doubt: Doubt): Doubt {
 /** A request made while a secret is asked for goes on without anything that could be the secret. */
 export function withoutCodes({ secretText }: Turn, text: string): string {
   return secretText === undefined ? text : text.replace(/\S*\p{N}\S*/gu, '').trim();
-}
-
-export function secrecyOf(
-  turn: Turn,
-  state: ConversationState,
-): Pick<TurnResult, 'maskedText' | 'expectsSecret'> {
-  const expectsSecret =
-    state.run.id === turn.run.id && askedBy(state.run).some((slot) => isSecret(turn, slot));
-  if (expectsSecret) state.secretAskedIn = turn.number;
-  return { expectsSecret, ...(turn.secretText !== undefined && { maskedText: MASK }) };
 }

@@ -1,6 +1,7 @@
 import type { Config, Schema } from '../contract/config.ts';
 import type { TurnInput } from '../contract/turn-contract.ts';
 import type { Slot } from '../../language/index.ts';
+import { cardNumbersIn } from '../../data/card-numbers.ts';
 
 const found = new WeakMap<Config, Schema[]>();
 
@@ -20,6 +21,14 @@ export function sensitiveSchemas(config: Config): Schema[] {
 }
 
 /** The same in every re-run of a turn. A conversation stays private after the mark is taken off a slot. */
-export function isPrivate({ config, state }: Pick<TurnInput, 'config' | 'state'>): boolean {
-  return state?.concealed !== undefined || sensitiveSchemas(config).length > 0;
+export function isPrivate({
+  config,
+  state,
+  message,
+}: Pick<TurnInput, 'config' | 'state' | 'message'>): boolean {
+  return (
+    state?.concealed !== undefined ||
+    sensitiveSchemas(config).length > 0 ||
+    cardNumbersIn(message.text).length > 0
+  );
 }

@@ -8,6 +8,7 @@ import type { FlowRun } from '../contract/state.ts';
 import type { Turn } from '../turn/turn.ts';
 import type { Awaiting, Check } from '../contract/waiting.ts';
 import type { Decision } from '../run/decision.ts';
+import { isMask } from '../masking/stray-numbers.ts';
 
 /** A second yes this soon after a check's was most likely sent twice, and not meant for the next question. */
 const DOUBLED_WITHIN_MS = 2000;
@@ -15,7 +16,7 @@ const DOUBLED_WITHIN_MS = 2000;
 /** Keeps guesses until the run comes to their slots. A secret cannot be shown, and so is never guessed. */
 export function keepGuesses(turn: Turn, guesses: JsonObject): void {
   const kept = Object.entries(guesses).filter(
-    ([name]) => turn.secretText === undefined && !isSecret(turn, name),
+    ([name, value]) => turn.secretText === undefined && !isSecret(turn, name) && !isMask(turn, name, value),
   );
   if (kept.length === 0) return;
   noteValues(turn, Object.fromEntries(kept));
@@ -53,8 +54,9 @@ export function answerToCheck(turn: Turn, given: Understanding): Understanding {
   if (!agrees && !acts.some((act) => ['negate', 'edit', 'skip'].includes(act)) && doubts.length === 0)
     return rest;
   const gives = Object.keys(values).length > 0;
-  if (!gives && (message.seenTurn ?? Infinity) < check.shownTurn) {
-    turn.notice('unseen');
+  const unseen = (message.seenTurn ?? Infinity) < check.shownTurn;
+  if (!gives && (unseen || (agrees && message.hasty))) {
+    turn.notice(unseen ? 'unseen' : 'askingAgain');
     return { ...rest, doubts: [] };
   }
   turn.audit('CHECK_ANSWERED', { accepted: agrees, slots: Object.keys(guesses) });

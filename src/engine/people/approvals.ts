@@ -12,10 +12,15 @@ import type { Turn } from '../turn/turn.ts';
 import { templateScope } from '../convengine/view.ts';
 import { awaitedBy } from '../contract/waiting.ts';
 import { undecidedApprovals } from '../run/decision.ts';
+import { argumentsOf } from '../calls/write-keys.ts';
 
 /** The approvals that hold the run up. An edit, a cancel or a reset withdraws them. */
 export function awaitedApprovals(run: FlowRun): Approval[] {
   return awaitedBy(run).kind === 'approval' ? undecidedApprovals(run) : [];
+}
+
+export function isOverdue({ input }: Turn, { expiresAt }: Approval): boolean {
+  return input.now >= (expiresAt ?? Infinity);
 }
 
 /** Whether the write is held back. If so, an approval is requested, unless one is open for it. */
@@ -26,7 +31,8 @@ export function holdForApproval(turn: Turn, call: Call, policy: CallPolicy, writ
     .update(canonicalJson([writeKey, args]))
     .digest('hex')
     .slice(0, 32);
-  if (run.approvals?.some((given) => given.granted && given.covers === covers)) return false;
+  if (run.approvals?.some((given) => given.granted && given.covers === covers && !isOverdue(turn, given)))
+    return false;
   const open = awaitedApprovals(run).find((asked) => asked.covers === covers);
   // The message that made it sensitive is not the one that asks again.
   const guarded = open ? !turn.pass.signals.approval_granted : isGuarded(turn, call);
@@ -40,6 +46,7 @@ export function holdForApproval(turn: Turn, call: Call, policy: CallPolicy, writ
     description: describeCalls(turn, [call])[0]!,
     args,
     since: turn.input.now,
+    expiresAt: turn.after(turn.settings['turnkeep.approval.ttl-minutes']),
     ...(revealed(call) && { takesSecret: true }),
     ...open,
     askedIn: turn.number,
@@ -77,11 +84,6 @@ export function noteWithdrawal(turn: Turn): void {
 export function askAnew({ run, stack }: ConversationState): void {
   for (const approval of [run, ...stack].flatMap(awaitedApprovals))
     approval.id = approval.id.replace(/(?:_(\d+))?$/, (_, count = '1') => `_${Number(count) + 1}`);
-}
-
-/** A task is also told the words of the message, which differ from one attempt to the next. */
-function argumentsOf({ kind, args }: Call): JsonObject {
-  return kind === 'task' ? { ...(args.slots as JsonObject), ...(args.args as JsonObject) } : args;
 }
 
 /** A condition that cannot be judged counts as met. */

@@ -19,8 +19,9 @@ export type Attention =
   | { kind: 'handoff'; since: number; operator: string | null; unanswered: boolean };
 
 /** What the conversation waits for an operator to do. */
-export function attentionOf({ run, stack, handoff }: ConversationState): Attention[] {
-  const found: Attention[] = handoff ? [{ kind: 'handoff', ...handoff }] : [];
+export function attentionOf({ run, stack, handoff, missedHandoff }: ConversationState): Attention[] {
+  const { since = missedHandoff, operator = null, unanswered = true } = handoff ?? {};
+  const found: Attention[] = since === undefined ? [] : [{ kind: 'handoff', since, operator, unanswered }];
   for (const held of [run, ...stack]) {
     const { intent, slots } = held;
     for (const { since, id, action, description, args } of awaitedApprovals(held))
@@ -29,7 +30,17 @@ export function attentionOf({ run, stack, handoff }: ConversationState): Attenti
   return found;
 }
 
-/** The same, as the user's app needs it. */
+/** Whether the user's next message is taken to answer a flow's question. A hand-off pauses the one that it finds. */
+export function hasOpenQuestion({
+  state: { run, handoff, clarification },
+}: {
+  state: ConversationState;
+}): boolean {
+  const asks = run.waiting.kind !== 'nothing' && !run.waiting.paused && awaitedApprovals(run).length === 0;
+  return !handoff?.operator && (asks || clarification !== undefined);
+}
+
+/** Whom the conversation waits for, as the user's app needs to know it. */
 export function waitingFor({ run, handoff }: ConversationState): Reply['waitingFor'] {
   if (handoff) return 'operator';
   return awaitedApprovals(run).length > 0 ? 'approval' : undefined;

@@ -9,6 +9,7 @@ import { faulted, type Ending, type StepEnding } from './ending.ts';
 import { callbackLocals, lateResult } from './late-answer.ts';
 import { planCall, slotsBehind } from './plan-call.ts';
 import { stopAt } from './rulings.ts';
+import { forgetRefusals } from './attempts.ts';
 
 /** Makes the calls side by side, and then judges them in the order written. `previous` is the last tool before them. */
 export async function runCalls(
@@ -43,6 +44,7 @@ function judgeResult(turn: Turn, plan: Plan, step: CallStep): StepEnding | undef
   // With no answer, nobody knows what the other side has done, so nothing is undone.
   if (standing === 'late') return stopAt(turn, step.wait!.late);
   const stop = step.stops.find(({ when, statuses }) => statuses.length === 0 && when?.test(scope));
+  if (!stop) forgetRefusals(turn, step.secrets);
   return stop && refuse(turn, plan, step, stop, scope);
 }
 

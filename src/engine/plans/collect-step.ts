@@ -12,6 +12,7 @@ import type { Turn } from '../turn/turn.ts';
 import type { StepEnding } from './ending.ts';
 import { slotsBehind } from './plan-call.ts';
 import { stopAt } from './rulings.ts';
+import { hasNoAttemptsLeft } from './attempts.ts';
 
 /** Halts the plan until the step's slots are filled. */
 export function collect(turn: Turn, plan: Plan, step: CollectStep): StepEnding | undefined {
@@ -21,9 +22,9 @@ export function collect(turn: Turn, plan: Plan, step: CollectStep): StepEnding |
   if (ending) return ending;
   const open = turn.unfilled(slots, optional).filter((slot) => !wasUsed(turn, plan, slot));
   if (open.length === 0) return undefined;
-  if (attempts && open.some((slot) => (run.refusals?.[slot] ?? 0) >= attempts.max)) {
+  if (hasNoAttemptsLeft(turn, step, open)) {
     turn.notices.length = 0;
-    return stopAt(turn, attempts.then);
+    return stopAt(turn, attempts!.then);
   }
   run.collecting = { slots: open, optional, of: slots.length };
   return { kind: 'asking', state: step.state };

@@ -4,6 +4,7 @@ import { clearSlots } from '../run/slots.ts';
 import type { Turn } from '../turn/turn.ts';
 import { templateScope } from '../convengine/view.ts';
 import type { StepEnding } from './ending.ts';
+import { countRefusal } from './attempts.ts';
 
 /** Ends the walk at a business "no". `answer` is its text, where that has been rendered already. */
 export function stopAt(
@@ -14,8 +15,8 @@ export function stopAt(
   const { run } = turn;
   const { clear, state } = ruling;
   delete run.stalled;
+  for (const name of clear) countRefusal(turn, name);
   clearSlots(turn, clear);
-  for (const name of clear) run.refusals = { ...run.refusals, [name]: (run.refusals?.[name] ?? 0) + 1 };
   // A wrong code leaves the "yes" standing. Any other value, confirmed afresh, is a new request with its own key.
   if (clear.some((name) => !isSecret(turn, name))) {
     run.confirmations = run.confirmations.filter(({ acceptedTurn }) => acceptedTurn !== null);

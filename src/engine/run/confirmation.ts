@@ -45,6 +45,7 @@ export function offerConfirmation(turn: Turn, templates: Template[]): Confirmati
     shownTurn: (stillOpen && same.shownTurn) || turn.number,
     expiresAt: expiry(turn),
     acceptedTurn: null,
+    acceptedBy: same?.acceptedBy,
   };
   run.confirmations = [...run.confirmations.filter((other) => other !== before), confirmation];
   return confirmation;
@@ -64,13 +65,18 @@ export function objectionToYes(turn: Turn): Phrase | undefined {
   if (seenTurn === null) return 'needsInReplyTo';
   if (!open || open.shownTurn === null || !valuesStand(turn, open)) return 'askingAgain';
   if (seenTurn < open.shownTurn) return 'unseen';
-  if (mayBeDoubledYes(turn)) return 'askingAgain';
+  if (mayBeDoubledYes(turn) || turn.message.hasty) return 'askingAgain';
   return hasExpired(turn, open) ? 'expired' : undefined;
 }
 
 /** To be called only where `objectionToYes` has none. */
 export function acceptConfirmation(turn: Turn): void {
-  Object.assign(turn.run.confirmations.at(-1)!, { acceptedTurn: turn.number, expiresAt: expiry(turn) });
+  const open = turn.run.confirmations.at(-1)!;
+  Object.assign(open, {
+    acceptedTurn: turn.number,
+    expiresAt: expiry(turn),
+    acceptedBy: open.acceptedBy ?? turn.message.id,
+  });
 }
 
 /** Gives an accepted confirmation its full time again. */
@@ -119,8 +125,9 @@ export function passConfirmation(turn: Turn, state: string, sealed: boolean): bo
 }
 
 /** Whether it is too old for a write that has not been sent yet. */
-export function hasLapsed({ input }: Turn, { expiresAt }: Confirmation): boolean {
-  return expiresAt !== null && input.now >= expiresAt;
+export function hasLapsed({ input }: Turn, { expiresAt, expired }: Confirmation): boolean {
+  // This worker's clock may be behind the one that told the user of the expiry.
+  return expired === true || (expiresAt !== null && input.now >= expiresAt);
 }
 
 /** Takes back the latest "yes", and returns to the state that asked for it. False if none was ever asked. */
@@ -145,8 +152,7 @@ function hasExpired(turn: Turn, open: Confirmation): boolean {
 
 function expiry(turn: Turn): number | null {
   const name = timesActions(turn) ? 'convengine.flow.action-lifecycle' : 'turnkeep.confirmation';
-  const minutes = turn.settings[`${name}.ttl-minutes`];
-  return minutes > 0 ? turn.input.now + Math.ceil(minutes * 60_000) : null;
+  return turn.after(turn.settings[`${name}.ttl-minutes`]);
 }
 
 function timesActions(turn: Turn): boolean {

@@ -17,6 +17,7 @@ import { TurnError } from '../../data/turn-error.ts';
 import type { Turn } from '../turn/turn.ts';
 import type { Doubt } from '../../language/index.ts';
 import { ask } from './decision.ts';
+import { isMask } from '../masking/stray-numbers.ts';
 
 const OTHERS_SHOWN = 5;
 
@@ -25,7 +26,10 @@ export async function storeValues(turn: Turn, given: JsonObject, doubted: Doubt[
   const { run } = turn;
   const { values, doubts } = doubtsAsWishes(turn, given, withoutUnaskedSecrets(turn, doubted));
   const offered = Object.keys(takeSecrets(turn, values)).filter(
-    (name) => !sameJson(run.slots[name], values[name]) && !repeatsChoice(turn, name, values[name]!),
+    (name) =>
+      !isMask(turn, name, values[name]!) &&
+      !sameJson(run.slots[name], values[name]) &&
+      !repeatsChoice(turn, name, values[name]!),
   );
   const fixed = frozenSlots(run);
   const frozen = offered.filter((name) => fixed.includes(name));

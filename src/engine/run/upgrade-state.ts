@@ -1,4 +1,5 @@
 /** Opens a conversation's state that was stored in an earlier format. */
+import { DEFAULT_SETTINGS } from '../contract/settings/settings.ts';
 import {
   confirmationAddress,
   STATE_FORMAT,
@@ -33,19 +34,37 @@ export interface StateInFormat1 extends Omit<ConversationState, 'format' | 'run'
 /** A write's key is made from its step, its round and its confirmation, and all three carry over. */
 export function upgradeState(stored: ConversationState | StateInFormat1): ConversationState {
   if (stored.format !== undefined) return stored;
+  const { handoff } = stored;
+  const run = upgradeRun(stored.run);
+  if (handoff) run.waiting.paused = true;
   return {
     ...stored,
     format: STATE_FORMAT,
-    run: upgradeRun(stored.run),
+    ...(handoff?.operator === null && {
+      handoff: { ...handoff, givesUpAt: byDefault(handoff.since, 'handoff.wait') },
+    }),
+    run,
     stack: stored.stack.map(upgradeRun),
   };
 }
+
+const byDefault = (since: number, span: 'handoff.wait' | 'approval.ttl'): number =>
+  since + DEFAULT_SETTINGS[`turnkeep.${span}-minutes`] * 60_000;
 
 function upgradeRun(stored: RunInFormat1): FlowRun {
   const { observations, declined = [], said = [], rounds = {}, resends = {}, waits = [], ...rest } = stored;
   const { awaiting, asked, question, askedIn, askedAt, dormant, ...kept } = rest;
   const steps = said.map((text, at) => ({ address: `said:${at}`, said: text }));
-  const run: FlowRun = { ...kept, steps, waiting: { kind: 'nothing', question, askedIn, askedAt, dormant } };
+  const run: FlowRun = {
+    ...kept,
+    steps,
+    firstKeys: true,
+    waiting: { kind: 'nothing', question, askedIn, askedAt, dormant },
+  };
+  run.approvals &&= run.approvals.map((asked) => ({
+    ...asked,
+    expiresAt: byDefault(asked.since, 'approval.ttl'),
+  }));
   for (const [step, round] of Object.entries(rounds)) recordOf(run, step).round = round;
   for (const [step, count] of Object.entries(resends)) recordOf(run, step).resends = count;
   for (const { step, ...wait } of waits) recordOf(run, step).wait = wait;

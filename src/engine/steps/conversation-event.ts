@@ -1,6 +1,6 @@
 import { isUnderway, switchTo } from '../run/flow-runs.ts';
 import { describeCalls } from '../reply/what-stands.ts';
-import { onGranted, onRefused, takeDecision } from '../people/decisions.ts';
+import { endsApproval, onApprovalEnded } from '../people/decisions.ts';
 import { isOpen, waitsOf } from '../plans/late-answer.ts';
 import type { FlowRun } from '../contract/state.ts';
 import { stop, type Step, type StepOutcome } from '../turn/step.ts';
@@ -8,7 +8,7 @@ import { passTime } from '../turn/timers.ts';
 import type { ConversationEvent } from '../contract/turn-contract.ts';
 import type { Turn } from '../turn/turn.ts';
 import { retryStalled } from './correction.ts';
-import { operatorActs } from './hand-off.ts';
+import { nobodyCame, operatorActs } from './hand-off.ts';
 import { wait } from '../run/decision.ts';
 
 type RunEvent = Exclude<ConversationEvent, { kind: 'operator' }>;
@@ -24,6 +24,7 @@ export const conversationEvent: Step = {
     turn.audit('CONVERSATION_EVENT', { ...event, awaited: run !== undefined });
     if (!run && event.kind === 'timer') {
       turn.idle = true;
+      if (turn.input.now >= (turn.state.handoff?.givesUpAt ?? Infinity)) return nobodyCame(turn);
       return stop(turn, passTime(turn));
     }
     if (!run) return stop(turn, event.kind === 'settled' ? settledText(turn, event) : '');
@@ -35,8 +36,9 @@ export const conversationEvent: Step = {
 };
 
 /** Gives the event to the run, if it is that run's. */
-function receives({ input }: Turn, run: FlowRun, event: RunEvent): boolean {
-  if (event.kind === 'approval') return takeDecision(run, event);
+function receives(turn: Turn, run: FlowRun, event: RunEvent): boolean {
+  if (endsApproval(turn, run, event)) return true;
+  if (event.kind === 'approval') return false;
   if (event.kind === 'settled') {
     const { outcome, writeKey = event.writeKey, call } = run.stalled ?? {};
     // A message that was ahead of the event in the inbox may already have met the failure.
@@ -46,7 +48,7 @@ function receives({ input }: Turn, run: FlowRun, event: RunEvent): boolean {
   }
   const callback = waitsOf(run).find((one) =>
     event.kind === 'timer'
-      ? isOpen(one) && one.deadline <= input.now
+      ? isOpen(one) && one.deadline <= turn.input.now
       : one.id === event.wait && one.result === undefined && !one.over,
   );
   if (callback) Object.assign(callback, event.kind === 'timer' ? { over: true } : { result: event.result });
@@ -56,10 +58,8 @@ function receives({ input }: Turn, run: FlowRun, event: RunEvent): boolean {
 /** The run goes on from the call that it waited at. A write that was settled as failed is not sent again unasked. */
 async function goOn(turn: Turn, event: RunEvent): Promise<StepOutcome> {
   const { run, pass } = turn;
-  if (event.kind === 'approval') {
-    if (!event.granted) return onRefused(turn, event);
-    onGranted(turn, event);
-  }
+  const refusal = endsApproval(turn, run, event) && onApprovalEnded(turn, event);
+  if (refusal) return refusal;
   if (event.kind === 'settled' && event.outcome === 'failed') {
     run.stalled!.outcome = 'failed';
     return wait(run, `${settledText(turn, event)} ${turn.say('offerRetry')}`);

@@ -7,9 +7,10 @@ import { readByModel } from '../message/model-reading.ts';
 import { understood, type Understanding } from '../turn/pass.ts';
 import { runRules } from '../rules/run-rules.ts';
 import type { DialogueAct } from '../convengine/signals.ts';
-import { type Step } from '../turn/step.ts';
+import type { Step } from '../turn/step.ts';
 import type { Turn } from '../turn/turn.ts';
 import { isStall } from '../contract/waiting.ts';
+import { isForOperator, keepForOperator } from './hand-off.ts';
 
 const SETTLED = 0.95;
 const UNSETTLED = 0.7;
@@ -62,6 +63,7 @@ export const dialogueAct: Step = {
       dialogueActResolveMode: mode,
       ...readingForAudit(turn, code.reading),
     });
+    if (isForOperator(turn)) return keepForOperator(turn);
     if (refusesYes(turn)) return 'readyToAnswer';
     if (asksToRetry(turn)) pass.retryOf = turn.run.stalled?.messageId ?? turn.message.id;
     return (await runRules(turn, 'POST_DIALOGUE_ACT')) ?? (refusesYes(turn) ? 'readyToAnswer' : undefined);

@@ -11,30 +11,65 @@ import type { Turn } from '../turn/turn.ts';
 import { requestForPerson } from '../../language/index.ts';
 import { readInRun } from '../message/situation.ts';
 import { actsIn, askAgain, handOn } from './idle-run.ts';
+import { withListing } from '../choices/listing.ts';
+import { hasOpenQuestion } from '../people/attention.ts';
 
-/** While a person has the conversation, no message reaches a flow, a rule or the model. */
+/** Once a person has answered, no message reaches a flow, a rule or the model. Until then, flows go on working. */
 export const handOff: Step = {
   name: 'HandOffStep',
   run(turn) {
     const { handoff } = turn.state;
     if (!handoff) return asksForPerson(turn) ? handOver(turn) : undefined;
-    // Once an operator has spoken, "cancel" may be an answer to them.
-    if (handoff.operator === null && actsIn(turn, turn.pass.text).includes('cancel'))
-      return handBack(turn, 'USER');
     handoff.unanswered = true;
+    // Once an operator has spoken, "cancel" may be an answer to them.
+    if (handoff.operator === null) {
+      if (asksForPerson(turn)) return keepForOperator(turn);
+      const cancels = !hasOpenQuestion(turn) && actsIn(turn, turn.pass.text).includes('cancel');
+      return cancels ? handBack(turn, 'USER') : undefined;
+    }
     // The user was told that "cancel" takes such a request back, and another operator may be about to approve it.
     if (awaitedApprovals(turn.run).length > 0 && asksToCancel(turn)) return handOn(turn, 'cancel');
-    turn.audit('HANDOFF_MESSAGE');
-    return stop(turn, handoff.operator === null ? turn.say('handoffWaiting') : '');
+    return keepForOperator(turn);
   },
 };
 
+/** Whether a message that has been read is for the person who has yet to answer, and not for any flow. */
+export function isForOperator(turn: Turn): boolean {
+  const { state, pass } = turn;
+  if (state.handoff?.operator !== null || hasOpenQuestion(turn)) return false;
+  const { request, cancels, certain } = pass.understanding;
+  const goesOn =
+    isUnderway(turn.run) && certain && (pass.has('resume') || (pass.offersValues && !pass.reading.bare));
+  return !request?.candidates.length && !cancels && !goesOn;
+}
+
+export function keepForOperator(turn: Turn): StepOutcome {
+  turn.audit('HANDOFF_MESSAGE');
+  pauseQuestion(turn);
+  return stop(turn, turn.state.handoff!.operator === null ? turn.say('handoffWaiting') : '');
+}
+
 /** An operator who speaks has the conversation, whether or not the user asked for one. */
 export function operatorActs(turn: Turn, event: ConversationEvent & { kind: 'operator' }): StepOutcome {
-  if (event.handBack) return turn.state.handoff ? handBack(turn, 'OPERATOR') : stop(turn, '');
-  if (!turn.state.handoff) begin(turn, 'OPERATOR');
-  Object.assign(turn.state.handoff!, { operator: event.by, unanswered: false });
+  const { state } = turn;
+  if (event.handBack) delete state.missedHandoff;
+  if (event.handBack) return state.handoff ? handBack(turn, 'OPERATOR') : stop(turn, '');
+  if (!state.handoff) begin(turn, 'OPERATOR');
+  pauseQuestion(turn);
+  state.handoff = { since: state.handoff!.since, operator: event.by, unanswered: false };
   return stop(turn, event.text);
+}
+
+/** The user is no longer kept waiting, and an operator can still take the request up. */
+export function nobodyCame(turn: Turn): StepOutcome {
+  const { state } = turn;
+  state.missedHandoff = state.handoff!.since;
+  turn.notice('nobodyCame');
+  if (!hasOpenQuestion(turn)) return handBack(turn, 'TIMEOUT');
+  // A flow is in mid-question, and an answer may be on its way.
+  delete state.handoff;
+  turn.audit('HANDOFF_ENDED', { by: 'TIMEOUT' });
+  return stop(turn, withListing(turn, { type: 'TEXT', value: turn.run.waiting.question }).value);
 }
 
 function asksToCancel(turn: Turn): boolean {
@@ -65,15 +100,22 @@ function handOver(turn: Turn): StepOutcome {
   return stop(turn, turn.say('handoffStarted'));
 }
 
-/** No question stays open: a "yes" or a code from now on is meant for the operator. */
 function begin(turn: Turn, by: string): void {
-  const { state, run } = turn;
-  state.handoff = { since: turn.input.now, operator: null, unanswered: true };
+  const { state, input, active } = turn;
+  const givesUpAt = turn.after(active.settings['turnkeep.handoff.wait-minutes']) ?? undefined;
+  state.handoff = { since: state.missedHandoff ?? input.now, operator: null, unanswered: true, givesUpAt };
+  delete state.missedHandoff;
+  pauseQuestion(turn);
+  turn.audit('HANDOFF_STARTED', { by });
+}
+
+/** No question stays open: a "yes" or a code from now on is meant for the operator. */
+function pauseQuestion({ state, run }: Turn): void {
   delete state.clarification;
   doubtConfirmation(run);
   dropGuesses(run);
+  run.waiting.paused = true;
   if ('slots' in run.waiting) run.waiting.slots = [];
-  turn.audit('HANDOFF_STARTED', { by });
 }
 
 function handBack(turn: Turn, by: string): StepOutcome {

@@ -40,13 +40,14 @@ export const resetResolvedIntent: Step = {
 
 function wipe(turn: Turn, reason: string): void {
   if (turn.interaction.mode !== 'FINAL' && isUnderway(turn.run)) turn.notices.push(alreadyDone(turn));
-  const { locale, timeZone, claims, concealed } = turn.state;
+  const { locale, timeZone, claims, concealed, wrongSecrets } = turn.state;
   turn.state = {
     ...newConversation(turn.active.version, turn.number - 1),
     locale,
     timeZone,
     claims,
     concealed,
+    wrongSecrets,
   };
   turn.config = turn.active;
   turn.interrupted = undefined;

@@ -3,11 +3,10 @@ import { loadVersion } from '../run/flow-runs.ts';
 import { describeCalls } from '../reply/what-stands.ts';
 import { scopeOf } from '../../expressions/scope.ts';
 import { storableText, type JsonObject } from '../../data/json.ts';
-import { waitingFor } from '../people/attention.ts';
+import { hasOpenQuestion, waitingFor } from '../people/attention.ts';
 import { concealTurn, watchTurn } from '../masking/conceal.ts';
 import { runPipeline } from './pipeline.ts';
 import { expectationOf } from '../reply/expectation.ts';
-import { secrecyOf } from '../masking/secrets.ts';
 import { nextWake } from './timers.ts';
 import type { Archive, TurnHost, TurnInput, TurnResult } from '../contract/turn-contract.ts';
 import { messageOf } from '../../data/errors.ts';
@@ -15,6 +14,10 @@ import { TurnError } from '../../data/turn-error.ts';
 import { Turn } from './turn.ts';
 import { contextOf } from '../convengine/view.ts';
 import { DEFAULT_WORDING, type Phrase } from '../contract/wording.ts';
+import type { ConversationState } from '../contract/state.ts';
+import { askedBy } from '../contract/waiting.ts';
+import { isSecret } from '../masking/secrets.ts';
+import { secretsAtStake } from '../masking/stray-numbers.ts';
 
 /** Marks an error of the archive, which is the host's to handle: it may only be an outage. */
 class ArchiveError extends Error {}
@@ -60,7 +63,8 @@ function resultOf(turn: Turn): TurnResult {
       recoverable: false,
       modelCalls,
       ...turn.naming,
-      ...(waits ? { waitingFor: waits } : expectationOf(turn)),
+      ...(waits && { waitingFor: waits }),
+      ...((!waits || hasOpenQuestion(turn)) && expectationOf(turn)),
       ...(event?.kind === 'operator' && !event.handBack && { from: 'operator' }),
     },
   };
@@ -97,6 +101,17 @@ function failureOf(turn: Turn, error: unknown): TurnResult {
     payload: { type: 'ERROR', value },
   });
   return { ...result, wakeAt: nextWake(result.state), ...secrecyOf(turn, result.state) };
+}
+
+function secrecyOf(turn: Turn, state: ConversationState): Pick<TurnResult, 'maskedText' | 'expectsSecret'> {
+  const asks = state.run.id === turn.run.id && askedBy(state.run).some((slot) => isSecret(turn, slot));
+  if (asks) state.secretAskedIn = turn.number;
+  const { text } = turn.message;
+  const wasMasked = turn.secretText !== undefined || text !== turn.input.message.text;
+  return {
+    expectsSecret: asks || secretsAtStake(turn, state).length > 0,
+    ...(wasMasked && { maskedText: text }),
+  };
 }
 
 /** The pack's own wording may be what is broken. */

@@ -4,12 +4,14 @@ import { isOpen, waitsOf } from '../plans/late-answer.ts';
 import { withWhatStands } from '../reply/what-stands.ts';
 import type { Confirmation, ConversationState, FlowRun } from '../contract/state.ts';
 import type { Turn } from './turn.ts';
+import { awaitedApprovals } from '../people/approvals.ts';
 
 /** When the conversation must next be woken, in epoch milliseconds. */
-export function nextWake({ run, stack, remindAt }: ConversationState): number | null {
-  let first = remindAt ?? Infinity;
+export function nextWake({ run, stack, remindAt, handoff }: ConversationState): number | null {
+  let first = Math.min(remindAt ?? Infinity, handoff?.givesUpAt ?? Infinity);
   for (const waiting of [run, ...stack]) {
     first = Math.min(first, expiring(waiting)?.expiresAt ?? Infinity);
+    for (const { expiresAt } of awaitedApprovals(waiting)) first = Math.min(first, expiresAt ?? Infinity);
     for (const wait of waitsOf(waiting)) if (isOpen(wait)) first = Math.min(first, wait.deadline);
   }
   return first === Infinity ? null : first;
@@ -31,7 +33,9 @@ export function passTime(turn: Turn): string {
   const reminds = (state.remindAt ?? Infinity) <= input.now;
   if (reminds) delete state.remindAt;
   if (expired.includes(run))
-    return state.handoff || run.waiting.dormant ? '' : withWhatStands(turn, turn.say('timedOut'));
+    return run.waiting.paused || state.handoff?.operator || run.waiting.dormant
+      ? ''
+      : withWhatStands(turn, turn.say('timedOut'));
   if (!reminds) return '';
   turn.audit('REMINDER_SENT');
   // A JSON question is for an app to draw, and is not quoted.

@@ -162,6 +162,11 @@ export class Turn {
     return interactionAt(this.config, this.run);
   }
 
+  /** The time at which a span of so many minutes from now ends. Null for a span with no end, which is 0 or less. */
+  after(minutes: number): number | null {
+    return minutes > 0 ? this.input.now + Math.ceil(minutes * 60_000) : null;
+  }
+
   /** `name`, then `name#2` and so on: the same in every re-run of this turn. */
   uniqueKey(name: string): string {
     const count = (this.counts.get(name) ?? 0) + 1;

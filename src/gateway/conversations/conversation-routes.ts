@@ -41,7 +41,12 @@ export const conversationRoutes: FastifyPluginCallbackZod<{ client: Conversation
       }
       const waitMs = /\brespond-async\b/i.test(headers.prefer ?? '') ? 0 : undefined;
       return located(
-        await client.send({ ...body, messageId: body.messageId ?? key }, waitMs, userOf(request)),
+        await client.send(
+          { ...body, messageId: body.messageId ?? key },
+          waitMs,
+          userOf(request),
+          'origin' in headers,
+        ),
         reply,
       );
     },

@@ -68,6 +68,8 @@ export const WORDING = {
   positionOrValue: "Do you mean number {{number}}, {{atPosition}}, or {{others | list('or')}}?",
   moreChoices: 'Say "more" for the others, or name the one you want.',
   resent: "I've sent a new one.",
+  cardNotKept: 'For your safety, I have not kept that card number.',
+  codeNotKept: 'That looks like a code, so I have not kept it. I will ask when I need one.',
   noMoreResends: "I can't send another.",
   offerResume: 'We were in the middle of this: {{flow}}. Do you want to go on with it?',
   needsApproval:
@@ -75,6 +77,8 @@ export const WORDING = {
   approved: 'Your request has been approved.',
   approvalWithdrawn: 'I have taken back the request that was waiting for approval.',
   approvalRefused: 'Your request was not approved.{{#if reason}} {{reason}}{{/if}}',
+  approvalExpired:
+    'Your request was not approved in time, so I have not gone ahead. Write to me if you still want to.',
   notAuthorized: "I'm not allowed to do that for you.",
   reminder: 'Are you still there? {{question}}',
   timedOut: 'That question has expired, and I did not go ahead. Write to me if you still want to.',
@@ -82,6 +86,8 @@ export const WORDING = {
     'I have asked for a person, who will answer you here. Say "cancel" to go on with me instead.',
   handoffWaiting:
     'I have kept that for the person who will answer you. Say "cancel" to go on with me instead.',
+  nobodyCame:
+    'I am sorry: nobody has been able to answer yet. Your request stays with our staff, who will write here.',
   handedBack: 'You are back with the automated assistant.',
   turnFailed: "Sorry, something went wrong on our side, and I couldn't answer that.",
   summary: "({{values | join(', ')}})",

@@ -8,7 +8,9 @@ import { NOBODY, ownedBy, readOwner } from './owners.ts';
 
 export const MAX_UNANSWERED = 100;
 
-export type MessageContent = Omit<Message, 'id' | 'seenTurn' | 'inputParams'> & {
+export type MessageContent = Omit<Message, 'id' | 'seenTurn' | 'inputParams' | 'hasty'> & {
+  /** It came from a browser with no `inReplyTo`. Such a client may hold back what is typed until its last reply is there. */
+  mayBeQueued?: true;
   /** A timer's instant. Its turn never reads an earlier clock, even on a worker that runs behind. */
   notBefore?: number;
 };

@@ -96,6 +96,9 @@ export const SETTINGS = {
 
   'turnkeep.confirmation.ttl-minutes': number(30, -1, MINUTES_IN_A_YEAR),
   'turnkeep.reminder.after-minutes': number(0, 0, MINUTES_IN_A_YEAR),
+  'turnkeep.approval.ttl-minutes': number(7 * 24 * 60, 0, MINUTES_IN_A_YEAR),
+  'turnkeep.secret.lock-minutes': number(60, 0, MINUTES_IN_A_YEAR),
+  'turnkeep.handoff.wait-minutes': number(15, 0, MINUTES_IN_A_YEAR),
   'turnkeep.handoff.enabled': flag(true),
   'turnkeep.handoff.patterns': list([], (pattern) => compileRegex(pattern)),
   'turnkeep.flow.idle-hours': number(24, -1, 100_000),
