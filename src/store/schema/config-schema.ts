@@ -240,6 +240,10 @@ export const ceConfigVersion = pgTable('ce_config_version', {
   rows: json().notNull(),
   /** The format of `rows`. `upgradeRows` opens an earlier one. */
   format: integer().notNull().default(1),
+  /** The names of the code and connections that a worker must have. */
+  needs: jsonb().notNull().default([]),
+  /** False where the publisher did not see the packs' code, so that more may be needed. */
+  needs_complete: boolean().notNull().default(false),
   note: text().notNull(),
   created_at: createdAt(),
 });

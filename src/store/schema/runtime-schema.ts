@@ -66,6 +66,8 @@ export const ceConversation = pgTable(
     owner: text(),
     /** What it waits for an operator to do: a list of `{kind: 'approval' | 'handoff', since, ...}`, or null. */
     attention: jsonb(),
+    /** Set after a restore, to the last message that the backup had. Until it is cleared, writes wait for review. */
+    restored_turn: integer(),
   },
   (table) => [
     index('ce_conversation_wake')
@@ -195,10 +197,14 @@ export const ceEffect = pgTable(
     claim_id: uuid(),
     turn: integer().notNull(),
     lease_until: instant(),
+    /** Until when an attempt before the latest, which has not reported, could still send. */
+    earlier_lease_until: instant(),
     /** An attempt before the latest may have been sent. */
     maybe_sent: boolean().notNull().default(false),
     /** Turns up to this one have been told the outcome, and may no longer claim. */
     closed_turn: counter(),
+    /** An operator has settled it, since the last restore if there was one. */
+    reviewed: boolean().notNull().default(false),
     result: json(),
     error: json(),
     created_at: now(),
@@ -213,8 +219,28 @@ export const ceEffect = pgTable(
   ],
 );
 
-/** Workers that are running, for `/readyz`. */
+/** An attempt that was written off and then reported that it had sent, so that the write may have been made twice. */
+export const ceStrayAttempt = pgTable(
+  'ce_stray_attempt',
+  {
+    conversation_id: conversation(),
+    claim_id: uuid().notNull(),
+    write_key: text().notNull(),
+    /** Its success, or else why it has no answer. */
+    result: json(),
+    error: json(),
+    created_at: now(),
+    dismissed_at: instant(),
+  },
+  (table) => [primaryKey({ columns: [table.conversation_id, table.claim_id] })],
+);
+
+/** The workers of the last day. */
 export const ceWorker = pgTable('ce_worker', {
   worker_id: uuid().primaryKey(),
   seen_at: now(),
+  stopped: boolean().notNull().default(false),
+  /** The names of its packs' code and connections, and those without which it cannot run the active version. */
+  provides: jsonb().notNull().default([]),
+  lacks: jsonb().notNull().default([]),
 });
