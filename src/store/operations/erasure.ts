@@ -25,6 +25,7 @@ const EXPIRED = `
   and c.accepted = c.turn and c.wake_at is null and c.attention is null
   and not exists (select from ce_effect e
     where e.conversation_id = c.conversation_id and e.status in ('started', 'unknown'))
+  and not exists (select from ce_stray_attempt s where s.conversation_id = c.conversation_id and dismissed_at is null)
   and not exists (select from ce_outbox o where o.conversation_id = c.conversation_id and o.status = 'owed')`;
 
 /**
