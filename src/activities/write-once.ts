@@ -2,14 +2,33 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EffectError, type Outcome } from '../effects/effects.ts';
 import type { Json } from '../data/json.ts';
+import { stopwatch } from '../data/stopwatch.ts';
 import type { Database } from '../store/connection/database.ts';
 import type { PendingEffect } from '../store/turns/load-turn.ts';
 import { throughOutage } from '../store/connection/outages.ts';
-import { claimWrite, closeWrite, recordFailure, recordSuccess, type Write } from '../store/writes/writes.ts';
+import {
+  claimWrite,
+  closeWrite,
+  LEASE_MARGIN_MS,
+  recordFailure,
+  recordSuccess,
+  type Recorded,
+  type Write,
+} from '../store/writes/writes.ts';
 import type { CallOptions } from '../connectors/tools/toolbox.ts';
 import type { Services } from './services.ts';
 
 const LEASE_POLL_MS = 200;
+/** Node's timers can fire a little early. */
+const TIMER_SLACK_MS = 20;
+
+interface Lease {
+  claimId: string;
+  /** Counted from before the claim was asked for, so it is never less than the database's count. */
+  ageMs(this: void): number;
+  /** When the lease of any earlier attempt ends, on this process's monotonic clock. */
+  earlierEndsAt: number;
+}
 
 export function writeIn({ conversationId, turn, request }: PendingEffect): Write | undefined {
   if (request.kind === 'model' || !request.writeKey) return undefined;
@@ -25,8 +44,14 @@ export async function attemptWrite(
 ): Promise<Outcome> {
   const claimId = randomUUID();
   for (;;) {
-    const claim = await throughOutage(cancelled, () => claimWrite(services.database, write, claimId));
-    if (claim.kind === 'claimed') return await send(services, write, claimId, report);
+    const [ageMs, claim] = await throughOutage(
+      cancelled,
+      async () => [stopwatch(), await claimWrite(services.database, write, claimId)] as const,
+    );
+    if (claim.kind === 'claimed') {
+      const earlierEndsAt = performance.now() + claim.earlierMs;
+      return await send(services, write, { claimId, ageMs, earlierEndsAt }, report);
+    }
     if (claim.kind === 'withheld') return { kind: 'unknown' };
     if (claim.kind !== 'busy') return claim;
     await sleep(LEASE_POLL_MS, undefined, { signal: cancelled });
@@ -35,23 +60,44 @@ export async function attemptWrite(
 
 /** Cancellation does not reach this far: an answer that comes late is still the only proof of what happened. */
 async function send(
-  { database, toolbox, stopped }: Services,
+  { database, toolbox, stopped, log }: Services,
   write: Write,
-  claimId: string,
+  lease: Lease,
   report: CallOptions['onProgress'] | undefined,
 ): Promise<Outcome> {
+  const { conversationId, key, request } = write;
+  const record = async (statement: () => Promise<Recorded>): Promise<void> => {
+    if ((await throughOutage(stopped, statement)).stray)
+      log.error({ conversationId, effect: request.name, writeKey: key }, 'A write may have been made twice');
+  };
   let result: Json;
   try {
-    result = await toolbox.call(write.request, stopped, report);
+    result = await toolbox.call(
+      { ...request, timeoutMs: timeLeft(lease, request.timeoutMs) },
+      stopped,
+      report,
+    );
   } catch (thrown) {
     const { failure: cause, verdict } = EffectError.from(thrown);
     const failure = { ...cause, final: !verdict.retryable };
-    await throughOutage(stopped, () => recordFailure(database, write, claimId, failure, verdict.impact));
-    const repeatable = write.request.safety === 'idempotent' || verdict.impact !== 'unknown';
+    // The ledger takes a refusal as the write's fate only once no earlier attempt could still send.
+    const earlierMs = lease.earlierEndsAt - performance.now();
+    if (verdict.impact === 'refused' && earlierMs > 0)
+      await sleep(earlierMs + TIMER_SLACK_MS, undefined, { signal: stopped }).catch(() => {});
+    await record(() => recordFailure(database, write, lease.claimId, failure, verdict.impact));
+    const repeatable = request.safety === 'idempotent' || verdict.impact !== 'unknown';
     throw new EffectError(failure, { ...verdict, retryable: verdict.retryable && repeatable });
   }
-  await throughOutage(stopped, () => recordSuccess(database, write, result));
+  await record(() => recordSuccess(database, write, lease.claimId, result));
   return { kind: 'succeeded', result };
+}
+
+/** The call's timeout, shortened so that it ends within the lease. With under half of it left, nothing is sent. */
+function timeLeft({ ageMs }: Lease, timeoutMs: number): number {
+  const leftMs = Math.floor(timeoutMs + LEASE_MARGIN_MS / 2 - ageMs());
+  if (leftMs >= timeoutMs / 2) return Math.min(leftMs, timeoutMs);
+  const message = 'The call was not sent, because its worker was held up for too long after claiming it.';
+  throw new EffectError({ code: 'LEASE_OVER', message }, { retryable: true, impact: 'none' });
 }
 
 /** What goes in the journal. An activity that did not succeed knows only its last attempt; the ledger knows all. */

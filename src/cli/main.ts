@@ -4,11 +4,11 @@ import { Command } from 'commander';
 import { driverError } from '../store/connection/outages.ts';
 import { addAuthoringCommands } from './authoring-commands.ts';
 import type { ChatOptions } from './commands/chat.ts';
-import type { ListOptions, SettleOptions } from './commands/outcomes.ts';
 import type { ReplayOptions } from './commands/replay.ts';
 import type { ImportOptions } from './commands/tools-import.ts';
 import { addConfigCommands } from './config-commands.ts';
 import { addDeliveryCommands } from './delivery-commands.ts';
+import { addOutcomeCommands } from './outcome-commands.ts';
 import { withCleanUp, type Defer } from './process/lifetime.ts';
 
 /** These run until they are stopped. For any other command, that is a failure. */
@@ -62,28 +62,7 @@ function program(env: NodeJS.ProcessEnv, defer: Defer): Command {
     .action(async (packs: string[], options: ReplayOptions) =>
       (await import('./commands/replay.ts')).replay(packs, options, env, defer),
     );
-  const outcomes = turnkeep
-    .command('outcomes')
-    .description('writes that may have been sent, and have no answer');
-  outcomes
-    .command('list')
-    .description('list them, oldest first')
-    .option('--conversation <id>', 'only those of this conversation')
-    .option('--json', 'print JSON')
-    .action(async (options: ListOptions) =>
-      (await import('./commands/outcomes.ts')).list(options, env, defer),
-    );
-  outcomes
-    .command('settle')
-    .description('say what became of one, after which its flow goes on')
-    .argument('<conversation>', "the conversation's id")
-    .argument('<key>', "the write's key")
-    .argument('<outcome>', 'succeeded or failed')
-    .option('--result <json>', 'what the tool would have given; needed for succeeded')
-    .option('--note <text>', 'stored in the audit trail')
-    .action(async (id: string, key: string, outcome: string, options: SettleOptions) =>
-      (await import('./commands/outcomes.ts')).settle([id, key, outcome], options, env, defer),
-    );
+  addOutcomeCommands(turnkeep, env, defer);
   const conversation = turnkeep.command('conversation').description('export or erase one conversation');
   conversation
     .command('export')

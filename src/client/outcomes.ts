@@ -6,6 +6,7 @@ import { nestsTooDeep, RESULT_LIMIT_LEVELS } from '../effects/effects.ts';
 import type { Json } from '../data/json.ts';
 import type { Database } from '../store/connection/database.ts';
 import { raiseCallback, readNonce } from '../store/turns/events.ts';
+import { dismissStrayAttempts, listStrayAttempts } from '../store/writes/stray-attempts.ts';
 import { findWrite, listUnknownWrites, settleWrite } from '../store/writes/unknown-writes.ts';
 import { conversationId, parse, requireWithinSize } from './message-request.ts';
 import { Refusal } from './refusal.ts';
@@ -27,10 +28,25 @@ export const unknownOutcome = z.object({
   sentAt: z.string(),
 });
 
+export const strayAttempt = z.object({
+  conversationId: z.string(),
+  writeKey: z.string(),
+  tool: z.string(),
+  args: z.unknown(),
+  result: z.unknown().describe('Its answer, if it succeeded'),
+  error: z.object({ code: z.string(), message: z.string() }).nullable().describe('Why it has no answer'),
+  recordedResult: z.unknown().describe('What the conversation went on with. It may be the same answer.'),
+  reportedAt: z.string(),
+});
+
+const writeKey = z.string().regex(/^[\w-]{1,128}$/, 'must be a key from the list of outcomes');
+
+export const dismissRequest = z.object({ conversationId, writeKey });
+
 export const settleRequest = z
   .object({
     conversationId,
-    writeKey: z.string().regex(/^[\w-]{1,128}$/, 'must be a key from the list of unknown outcomes'),
+    writeKey,
     outcome: z.enum(['succeeded', 'failed'], 'must be succeeded or failed'),
     result: toolResult.optional().describe('What the tool would have given, after its result_mapping'),
     note: z.string().max(1000).optional(),
@@ -47,6 +63,7 @@ export const settleReceipt = z.object({
 });
 
 export type UnknownOutcome = z.infer<typeof unknownOutcome>;
+export type StrayAttempt = z.infer<typeof strayAttempt>;
 export type SettleRequest = z.infer<typeof settleRequest>;
 export type SettleReceipt = z.infer<typeof settleReceipt>;
 
@@ -80,13 +97,36 @@ export async function settleOutcome(database: Database, request: SettleRequest):
     { result: result as Json, note },
   );
   if (turn !== undefined) return { tool, outcome, turn };
-  const { status } = (await findWrite(database, conversationId, writeKey)) ?? write;
+  const { status, leasedSeconds } = (await findWrite(database, conversationId, writeKey)) ?? write;
+  if (status === 'unknown') {
+    throw new Refusal(
+      'MAY_STILL_BE_SENT',
+      `A worker that has not reported could still send this write. Wait ${Math.max(leasedSeconds, 1)} s, ` +
+        'then look at the other side again.',
+    );
+  }
   throw new Refusal(
     'OUTCOME_NOT_UNKNOWN',
     status === 'succeeded' || status === 'failed'
       ? `This write is already settled: it ${status}.`
       : 'This write is being sent now. Wait for its timeout, then look again.',
   );
+}
+
+export async function listStrays(database: Database, query: OutcomeQuery): Promise<StrayAttempt[]> {
+  const strays = await listStrayAttempts(database, { ...query, limit: query.limit ?? MOST_LISTED });
+  return strays.map((stray) =>
+    strayAttempt.parse({ ...stray, reportedAt: new Date(stray.reportedAt).toISOString() }),
+  );
+}
+
+export async function dismissStrays(
+  database: Database,
+  request: z.infer<typeof dismissRequest>,
+): Promise<{ dismissed: number }> {
+  const dismissed = await dismissStrayAttempts(database, request.conversationId, request.writeKey);
+  if (dismissed > 0) return { dismissed };
+  throw new Refusal('NOT_FOUND', 'This conversation has no stray attempt with this key.');
 }
 
 /** An unknown conversation takes the same work and gets the same answer as a wrong signature. */

@@ -121,7 +121,7 @@ function createGateway(
   void app.register(adminRoutes, { database, workflowUrl, prefix: '/api/v1' });
   void app.register(browseRoutes, { database, prefix: '/api/v1' });
   void app.register(replayRoutes, { database, prefix: '/api/v1' });
-  void app.register(outcomeRoutes, { client, prefix: '/api/v1' });
+  void app.register(outcomeRoutes, { client, database, prefix: '/api/v1' });
   void app.register(deliveryRoutes, { database, prefix: '/api/v1' });
   void app.register(peopleRoutes, { database, client, prefix: '/api/v1' });
   void app.register(privacyRoutes, { database, temporal, prefix: '/api/v1' });

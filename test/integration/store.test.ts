@@ -8,6 +8,8 @@ import { loadTurn } from '../../src/store/turns/load-turn.ts';
 import { migrate, requireMigrated } from '../../src/store/connection/migrate.ts';
 import { ceConversation } from '../../src/store/schema/runtime-schema.ts';
 import { suspendTurn } from '../../src/store/turns/save-turn.ts';
+import { listStrayAttempts } from '../../src/store/writes/stray-attempts.ts';
+import { settleWrite } from '../../src/store/writes/unknown-writes.ts';
 import { claimWrite, closeWrite, recordFailure, recordSuccess } from '../../src/store/writes/writes.ts';
 import { createDatabase, testDatabase } from '../support/postgres.ts';
 
@@ -94,7 +96,7 @@ describe('the ledger of writes', () => {
     expect((await closeWrite(database, write)).status).toBe('unknown');
     const other = { ...write, turn: 2, key: 'other' };
     expect(await claim(other)).toBe('blocked');
-    await recordSuccess(database, write, '42');
+    await recordSuccess(database, write, ids[claims.indexOf('claimed')], '42');
     expect(await claimWrite(database, { ...write, turn: 2 }, randomUUID())).toEqual({
       kind: 'succeeded',
       result: '42',
@@ -109,13 +111,64 @@ describe('the ledger of writes', () => {
     expect(await claim(write)).toBe('withheld');
   });
 
+  const settle = ({ conversationId }, outcome) =>
+    settleWrite(
+      database,
+      { conversationId, writeKey: 'k', tool: 'tool', outcome },
+      { result: 'by hand', note: null },
+    );
+  const strays = async ({ conversationId }) =>
+    (await listStrayAttempts(database, { conversationId, limit: 9 })).map(({ result }) => result);
+
+  it('takes neither a refusal nor an operator\'s word as "failed" while an earlier attempt could send', async () => {
+    const write = await newWrite('idempotent');
+    const second = randomUUID();
+    await claim(write);
+    expect(await claimWrite(database, write, second)).toMatchObject({
+      earlierMs: expect.closeTo(62_000, -5),
+    });
+    await recordFailure(database, write, second, failure, 'refused');
+
+    expect((await closeWrite(database, write)).status).toBe('unknown');
+    expect(await settle(write, 'failed')).toBeUndefined();
+    expect(await settle(write, 'succeeded')).toBe(2);
+  });
+
+  it.each([
+    ['after the retry', [1, 0], ['0']],
+    ['during the retry', [0, 1], ['0', '1']],
+  ])('keeps the success of a `once` attempt that was written off, %s', async (_, order, kept) => {
+    const write = await newWrite('once', -60_000);
+    const attempts = [write, { ...write, turn: 3 }].map((own) => ({ own, id: randomUUID() }));
+    await claim(write, attempts[0].id);
+    await settle(write, 'failed');
+    expect(await claim(attempts[1].own, attempts[1].id)).toBe('claimed');
+    // Each is recorded twice, as after a lost connection.
+    for (const at of order.flatMap((at) => [at, at]))
+      await recordSuccess(database, attempts[at].own, attempts[at].id, `${at}`);
+
+    expect(await strays(write)).toEqual(kept);
+  });
+
+  it('sees no stray attempt in two attempts under an honoured key, or in one that an operator foresaw', async () => {
+    const [twice, foreseen] = [await newWrite('idempotent'), await newWrite('once', -60_000)];
+    const ids = [randomUUID(), randomUUID()];
+    for (const id of ids) await claim(twice, id);
+    for (const id of ids) await recordSuccess(database, twice, id, 'made');
+    await claim(foreseen, ids[0]);
+    await settle(foreseen, 'succeeded');
+    await recordSuccess(database, foreseen, ids[0], 'made');
+
+    expect([await strays(twice), await strays(foreseen)]).toEqual([[], []]);
+  });
+
   it('says "failed" only when no attempt can have had an effect', async () => {
     const attempts = fc.array(fc.constantFrom('none', 'refused', 'unknown', 'crash'), { maxLength: 5 });
     const property = fc.asyncProperty(
       fc.constantFrom('once', 'idempotent'),
       attempts,
       async (safety, endings) => {
-        const write = await newWrite(safety);
+        const write = await newWrite(safety, -60_000);
         let maybeSent = false;
         for (const ending of endings) {
           const id = randomUUID();

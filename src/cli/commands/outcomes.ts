@@ -1,7 +1,16 @@
 import { parse } from '../../client/message-request.ts';
-import { listOutcomes, MOST_LISTED, settleOutcome, settleRequest } from '../../client/outcomes.ts';
+import {
+  dismissRequest,
+  dismissStrays,
+  listOutcomes,
+  listStrays,
+  MOST_LISTED,
+  settleOutcome,
+  settleRequest,
+  type StrayAttempt,
+} from '../../client/outcomes.ts';
 import { parseJson } from '../../data/json.ts';
-import { administer } from '../remote/administer.ts';
+import { administer, administrator, type Operation } from '../remote/administer.ts';
 import type { Defer } from '../process/lifetime.ts';
 
 export interface ListOptions {
@@ -14,10 +23,21 @@ export interface SettleOptions {
   note?: string;
 }
 
+const queryFor = (conversationId: string | undefined): URLSearchParams =>
+  new URLSearchParams(conversationId ? { conversationId } : {});
+
+function straysOf(conversationId: string | undefined): Operation<StrayAttempt[]> {
+  return {
+    path: `outcomes/strays?${queryFor(conversationId)}`,
+    direct: (database) => listStrays(database, { conversationId }),
+  };
+}
+
 export async function list(options: ListOptions, env: NodeJS.ProcessEnv, defer: Defer): Promise<void> {
   const { conversation: conversationId } = options;
-  const outcomes = await administer(env, defer, {
-    path: `outcomes?${new URLSearchParams(conversationId ? { conversationId } : {})}`,
+  const run = await administrator(env, defer);
+  const outcomes = await run({
+    path: `outcomes?${queryFor(conversationId)}`,
     direct: (database) => listOutcomes(database, { conversationId }),
   });
   if (options.json) return console.log(JSON.stringify(outcomes, null, 2));
@@ -29,6 +49,35 @@ export async function list(options: ListOptions, env: NodeJS.ProcessEnv, defer: 
   }
   if (outcomes.length === 0) console.log('No write has an unknown outcome.');
   if (outcomes.length === MOST_LISTED) console.log(`These are the oldest ${MOST_LISTED}. There may be more.`);
+  if ((await run(straysOf(conversationId))).length > 0)
+    console.log('A write may have been made twice. Run "turnkeep outcomes strays".');
+}
+
+export async function strays(options: ListOptions, env: NodeJS.ProcessEnv, defer: Defer): Promise<void> {
+  const found = await administer(env, defer, straysOf(options.conversation));
+  if (options.json) return console.log(JSON.stringify(found, null, 2));
+  for (const { conversationId, writeKey, tool, args, result, error, recordedResult, reportedAt } of found) {
+    console.log(`${conversationId} ${writeKey}
+  ${tool} ${JSON.stringify(args)}
+  ${reportedAt}: an attempt that had been written off ${error ? 'was sent, and has no answer.' : `succeeded with ${JSON.stringify(result)}`}
+  The ledger has: ${JSON.stringify(recordedResult)}`);
+  }
+  if (found.length === 0) console.log('No write has a stray attempt.');
+}
+
+export async function dismiss(
+  [conversationId, writeKey]: [string, string],
+  env: NodeJS.ProcessEnv,
+  defer: Defer,
+): Promise<void> {
+  const body = parse(dismissRequest, { conversationId, writeKey });
+  const { dismissed } = await administer(env, defer, {
+    path: 'outcomes/dismiss',
+    body,
+    direct: (database) => dismissStrays(database, body),
+    change: { conversationId, detail: () => ({ writeKey }) },
+  });
+  console.log(`Stray attempts dismissed: ${dismissed}.`);
 }
 
 export async function settle(

@@ -11,7 +11,7 @@ export interface CallContext {
   idempotencyKey: string | undefined;
   /** The end user's verified claims, with their id as `sub`. Empty where the caller named no user. */
   claims: JsonObject;
-  /** Fires at the timeout, or when the worker stops. */
+  /** Fires at the timeout, or when the worker stops. Call its `throwIfAborted` just before a write leaves. */
   signal: AbortSignal;
   /** Shows the user a text while the call runs. */
   progress(text: string): void;

@@ -11,6 +11,7 @@ import {
 import type { Extensions } from '../../engine/index.ts';
 import { isObject, type Json } from '../../data/json.ts';
 import { masked } from '../../data/mask.ts';
+import { stopwatch } from '../../data/stopwatch.ts';
 import type { ModelClient } from '../model/model-client.ts';
 import { Connections } from './connections.ts';
 import { notSent, tooLarge, unusableResult } from './failures.ts';
@@ -29,7 +30,10 @@ export interface Progress {
 export interface CallOptions {
   signal: AbortSignal;
   onProgress: (progress: Progress) => void;
-  /** Called just before the request leaves. Until then, a timeout proves that the call had no effect. */
+  /**
+   * Called just before the request leaves, and throws if its time is over. Until then, a timeout proves that the
+   * call had no effect.
+   */
   onSend: () => void;
 }
 
@@ -38,7 +42,7 @@ export interface Toolbox {
   extensions: Extensions;
   /** A pack's own model client. */
   model?: ModelClient;
-  /** One attempt, within the request's timeout. Throws `EffectError`. */
+  /** One attempt, which sends nothing after the request's timeout. Throws `EffectError`. */
   call(
     request: ToolRequest | TaskRequest,
     signal: AbortSignal,
@@ -79,11 +83,14 @@ export async function openToolbox(
       const onProgress = ({ message, ...rest }: Progress): void =>
         report?.({ ...rest, message: message && hide(message) });
       let sent = false;
-      const onSend = (): void => void (sent = true);
       try {
-        const result = await inTime(request.timeoutMs, outer, (signal) =>
-          dispatch(code, connections, request, { signal, onProgress, onSend }),
-        );
+        const result = await inTime(request.timeoutMs, outer, (signal) => {
+          const onSend = (): void => {
+            signal.throwIfAborted();
+            sent = true;
+          };
+          return dispatch(code, connections, request, { signal, onProgress, onSend });
+        });
         return mapResult(
           checked(result ?? {}, hide),
           request.kind === 'tool' ? targetOf(request).mapping : undefined,
@@ -145,7 +152,10 @@ async function dispatch(
   }
 }
 
-/** The timeout holds even for a handler that ignores its signal. */
+/**
+ * The timeout holds even for a handler that ignores its signal. A process that was paused can go on before its timers
+ * fire, so the signal's `throwIfAborted` reads the clock.
+ */
 async function inTime<T>(
   timeoutMs: number,
   outer: AbortSignal,
@@ -157,10 +167,13 @@ async function inTime<T>(
     own.signal.addEventListener('abort', () => reject(own.signal.reason as Error)),
   );
   const failure = { code: 'TIMEOUT', message: `No answer came within ${timeoutMs} ms.` };
-  const timer = setTimeout(
-    () => own.abort(new EffectError(failure, { retryable: true, impact: 'unknown' })),
-    timeoutMs,
-  );
+  const timeOut = (): void => own.abort(new EffectError(failure, { retryable: true, impact: 'unknown' }));
+  const timer = setTimeout(timeOut, timeoutMs);
+  const elapsedMs = stopwatch();
+  own.signal.throwIfAborted = () => {
+    if (elapsedMs() > timeoutMs) timeOut();
+    AbortSignal.prototype.throwIfAborted.call(own.signal);
+  };
   // `outer` can live as long as the worker, so it must not keep a hold on each call.
   const follow = (): void => own.abort(outer.reason);
   outer.addEventListener('abort', follow);

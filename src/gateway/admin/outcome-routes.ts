@@ -2,14 +2,29 @@ import type { FastifyPluginCallbackZod } from 'fastify-type-provider-zod';
 import { z } from 'zod';
 import type { ConversationClient } from '../../client/conversation-client.ts';
 import { conversationId } from '../../client/message-request.ts';
-import { MOST_LISTED, settleReceipt, settleRequest, unknownOutcome } from '../../client/outcomes.ts';
+import {
+  dismissRequest,
+  dismissStrays,
+  listStrays,
+  MOST_LISTED,
+  settleReceipt,
+  settleRequest,
+  strayAttempt,
+  unknownOutcome,
+} from '../../client/outcomes.ts';
+import type { Database } from '../../store/connection/database.ts';
 import { noteAction } from './admin-record.ts';
 import { refusals } from '../http/errors.ts';
 import { wholeNumber } from '../http/query.ts';
 
-export const outcomeRoutes: FastifyPluginCallbackZod<{ client: ConversationClient }> = (
+const listQuery = z.object({
+  conversationId: conversationId.optional(),
+  limit: wholeNumber(1, MOST_LISTED).optional(),
+});
+
+export const outcomeRoutes: FastifyPluginCallbackZod<{ client: ConversationClient; database: Database }> = (
   app,
-  { client },
+  { client, database },
   done,
 ) => {
   app.post(
@@ -36,10 +51,7 @@ export const outcomeRoutes: FastifyPluginCallbackZod<{ client: ConversationClien
       config: { access: 'admin' },
       schema: {
         summary: 'List the writes whose outcome is unknown, oldest first',
-        querystring: z.object({
-          conversationId: conversationId.optional(),
-          limit: wholeNumber(1, MOST_LISTED).optional(),
-        }),
+        querystring: listQuery,
         response: { 200: z.array(unknownOutcome), ...refusals },
       },
     },
@@ -60,6 +72,35 @@ export const outcomeRoutes: FastifyPluginCallbackZod<{ client: ConversationClien
       const receipt = await client.settle(request.body);
       noteAction(request, { writeKey: request.body.writeKey, ...receipt });
       return receipt;
+    },
+  );
+
+  app.get(
+    '/admin/outcomes/strays',
+    {
+      config: { access: 'admin' },
+      schema: {
+        summary: 'List the attempts that were sent though written off, oldest first',
+        querystring: listQuery,
+        response: { 200: z.array(strayAttempt), ...refusals },
+      },
+    },
+    ({ query }) => listStrays(database, query),
+  );
+
+  app.post(
+    '/admin/outcomes/dismiss',
+    {
+      config: { access: 'admin' },
+      schema: {
+        summary: "Take a write's stray attempts off that list",
+        body: dismissRequest,
+        response: { 200: z.object({ dismissed: z.int() }), ...refusals },
+      },
+    },
+    (request) => {
+      noteAction(request, { writeKey: request.body.writeKey });
+      return dismissStrays(database, request.body);
     },
   );
   done();

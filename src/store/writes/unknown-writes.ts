@@ -28,6 +28,16 @@ export interface Settlement {
 /** A claim whose lease is over belongs to a worker that died. */
 export const UNKNOWN_WRITE = `(status = 'unknown' or (status = 'started' and lease_until <= now()))`;
 
+/** No attempt that has not reported can still send. One that has reported has given up its lease. */
+const LEASES_OVER = 'coalesce(greatest(lease_until, earlier_lease_until) <= now(), true)';
+
+export interface FoundWrite {
+  tool: string;
+  status: string;
+  /** For how long an attempt could still send it. */
+  leasedSeconds: number;
+}
+
 /** The oldest first. */
 export function listUnknownWrites(
   database: Database,
@@ -47,9 +57,11 @@ export async function findWrite(
   database: Database,
   conversationId: string,
   writeKey: string,
-): Promise<{ tool: string; status: string } | undefined> {
-  const [row] = await database.query<{ tool: string; status: string }>(
-    'select tool, status from ce_effect where conversation_id = $1 and write_key = $2',
+): Promise<FoundWrite | undefined> {
+  const [row] = await database.query<FoundWrite>(
+    `select tool, status,
+       ceil(extract(epoch from greatest(lease_until, earlier_lease_until, now()) - now()))::int as "leasedSeconds"
+     from ce_effect where conversation_id = $1 and write_key = $2`,
     [conversationId, writeKey],
   );
   return row;
@@ -67,44 +79,47 @@ export const settling = (change: { set: string; where: string; tells: string }):
   ), ${addEvent('exists (select from changed where tells)')}, audit as (
     insert into ce_audit (conversation_id, stage, payload_json) select $1, 'WRITE_SETTLED', $5::jsonb from added
   )
-  select turn from added`;
+  select (select turn from added) as turn from changed`;
 
-/** Runs a statement made by `settling`, and gives the turn of the event if there is one. */
+/** Runs a statement made by `settling`. Undefined if it changed nothing; else the event's turn, if there is one. */
 export async function runSettling(
   database: Database,
   statement: string,
   { conversationId, ...settled }: Settlement,
   details: JsonObject,
   own: Parameter[],
-): Promise<number | undefined> {
-  const [row] = await database.query<{ turn: number }>(statement, [
+): Promise<{ turn: number | null } | undefined> {
+  const [row] = await database.query<{ turn: number | null }>(statement, [
     ...eventParameters(conversationId, randomUUID(), { kind: 'settled', ...settled }),
     settled.writeKey,
     jsonText({ ...settled, ...details }),
     ...own,
   ]);
-  if (row) void ring(database, conversationId, 0);
-  return row?.turn;
+  if (row?.turn) void ring(database, conversationId, 0);
+  return row;
 }
 
 // No turn before the event's may claim again, or the event would report on an attempt that is no longer the last.
-// The attempt that held the claim loses its right to report a failure.
+// "Failed" writes off the attempt that held the claim, so it must wait until no attempt could still send.
 const BY_OPERATOR = settling({
-  set: `status = $6, result = $7::json, error = $8::json, maybe_sent = false, claim_id = null,
+  set: `status = $6, result = $7::json, error = $8::json, maybe_sent = false, reviewed = true,
+    claim_id = case when $6 = 'succeeded' then claim_id end,
     closed_turn = (select accepted from ce_conversation where conversation_id = $1 for no key update)`,
-  where: UNKNOWN_WRITE,
+  where: `${UNKNOWN_WRITE} and ($6 = 'succeeded' or ${LEASES_OVER})`,
   tells: 'true',
 });
 
 const HAD_NO_EFFECT = { code: 'SETTLED_AS_FAILED', message: 'The call had no effect.', final: false };
 
-/** Undefined if the write's outcome is not unknown. */
-export function settleWrite(
+/** Undefined if the write's outcome is not unknown, or it is too early to call it failed. */
+export async function settleWrite(
   database: Database,
   settlement: Settlement,
   { result, note }: { result: Json; note: string | null },
 ): Promise<number | undefined> {
   const { outcome } = settlement;
   const ending = outcome === 'succeeded' ? [jsonText(result), null] : [null, jsonText(HAD_NO_EFFECT)];
-  return runSettling(database, BY_OPERATOR, settlement, { by: 'OPERATOR', note }, [outcome, ...ending]);
+  const details = { by: 'OPERATOR', note };
+  const settled = await runSettling(database, BY_OPERATOR, settlement, details, [outcome, ...ending]);
+  return settled?.turn ?? undefined;
 }

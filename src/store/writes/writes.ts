@@ -5,6 +5,7 @@ import type { Database, Parameter } from '../connection/database.ts';
 import { jsonText } from '../connection/json-text.ts';
 import { isUniqueViolation } from '../connection/outages.ts';
 import { lastingRequest } from '../turns/stored-request.ts';
+import { keepIfStray } from './stray-attempts.ts';
 import { runSettling, settling, type Settlement } from './unknown-writes.ts';
 
 export interface Write {
@@ -21,7 +22,8 @@ export interface WriteRecord {
 }
 
 export type Claim =
-  | { kind: 'claimed' }
+  /** `earlierMs`: for how long an earlier attempt, which has not reported, could still send. */
+  | { kind: 'claimed'; earlierMs: number }
   | { kind: 'succeeded'; result: Json }
   /** Another write by this tool is unsettled. */
   | { kind: 'blocked' }
@@ -31,7 +33,7 @@ export type Claim =
   | { kind: 'withheld' };
 
 /** Covers the time between a claim and its call, and between the answer and its record. */
-const LEASE_MARGIN_MS = 2000;
+export const LEASE_MARGIN_MS = 2000;
 
 const CLAIM = `
   insert into ce_effect as e (conversation_id, write_key, turn, tool, safety, args, status, claim_id, lease_until)
@@ -40,10 +42,12 @@ const CLAIM = `
   on conflict (conversation_id, write_key) do update
   set status = 'started', turn = excluded.turn, claim_id = excluded.claim_id, lease_until = excluded.lease_until,
     maybe_sent = case when e.claim_id = excluded.claim_id then e.maybe_sent else e.status <> 'failed' end,
+    earlier_lease_until = greatest(e.earlier_lease_until,
+      case when e.claim_id is distinct from excluded.claim_id then e.lease_until end),
     updated_at = now()
   where e.closed_turn < excluded.turn and e.status <> 'succeeded'
     and (e.status = 'failed' or e.claim_id = excluded.claim_id or excluded.safety = 'idempotent')
-  returning 1`;
+  returning ceil(extract(epoch from greatest(earlier_lease_until, now()) - now()) * 1000)::int as "earlierMs"`;
 
 const WHY_NOT = `
   select e.status, result, lease_until > now() as leased, closed_turn >= $3 or c.turn >= $3 as closed,
@@ -56,8 +60,12 @@ const WHY_NOT = `
 export async function claimWrite(database: Database, write: Write, claimId: string): Promise<Claim> {
   const leaseMs = write.request.timeoutMs + LEASE_MARGIN_MS;
   try {
-    const claimed = await database.query(CLAIM, [...identity(write), claimId, leaseMs]);
-    if (claimed.length > 0) return { kind: 'claimed' };
+    const [claimed] = await database.query<{ earlierMs: number }>(CLAIM, [
+      ...identity(write),
+      claimId,
+      leaseMs,
+    ]);
+    if (claimed) return { kind: 'claimed', earlierMs: claimed.earlierMs };
   } catch (error) {
     if (!isUniqueViolation(error)) throw error;
   }
@@ -75,44 +83,69 @@ export async function claimWrite(database: Database, write: Write, claimId: stri
 /** An answer is late when its turn has been told the write's fate without it. */
 const LATE = 'closed_turn >= $6::int';
 
-const SUCCESS = settling({
-  set: `status = 'succeeded', result = $7::json, error = null`,
-  where: `status <> 'succeeded'`,
-  tells: LATE,
-});
+const success = (where: string): string =>
+  settling({
+    set: `status = 'succeeded', result = $7::json, error = null, claim_id = $8::uuid`,
+    where,
+    tells: LATE,
+  });
 
+const AWAITED_SUCCESS = success(
+  `status in ('started', 'unknown') and (claim_id = $8::uuid or safety = 'idempotent')`,
+);
+const ANY_SUCCESS = success(`status <> 'succeeded'`);
+
+// A refusal speaks for the earlier attempts too, but not for one that has yet to send.
 const FAILURE = settling({
-  set: `error = $7::json,
-    status = case when $9 = 'refused' or ($9 = 'none' and not maybe_sent) then 'failed' else 'unknown' end`,
+  set: `error = $7::json, lease_until = least(lease_until, now()),
+    status = case when earlier_lease_until > now() then 'unknown'
+      when $9 = 'refused' or ($9 = 'none' and not maybe_sent) then 'failed' else 'unknown' end`,
   where: `claim_id = $8::uuid and status in ('started', 'unknown')`,
   tells: `${LATE} and status = 'failed'`,
 });
 
+export interface Recorded {
+  /** The attempt had been written off, and was sent all the same. */
+  stray: boolean;
+}
+
 /** A success counts whichever attempt brings it, and however late. */
-export function recordSuccess(database: Database, write: Write, result: Json): Promise<void> {
-  return record(database, write, 'succeeded', [jsonText(result)]);
+export async function recordSuccess(
+  database: Database,
+  write: Write,
+  claimId: string,
+  result: Json,
+): Promise<Recorded> {
+  const answer = [jsonText(result), claimId];
+  if (await record(database, AWAITED_SUCCESS, write, 'succeeded', answer)) return { stray: false };
+  const stray = await keepIfStray(database, write, claimId, { result });
+  await record(database, ANY_SUCCESS, write, 'succeeded', answer);
+  return { stray };
 }
 
 /** A failure counts only from the latest attempt. That it had no effect says nothing of the attempts before. */
-export function recordFailure(
+export async function recordFailure(
   database: Database,
   write: Write,
   claimId: string,
   failure: Failure,
   impact: Impact,
-): Promise<void> {
-  return record(database, write, 'failed', [jsonText(failure), claimId, impact]);
+): Promise<Recorded> {
+  const counted = await record(database, FAILURE, write, 'failed', [jsonText(failure), claimId, impact]);
+  const doubtful = !counted && impact === 'unknown';
+  return { stray: doubtful && (await keepIfStray(database, write, claimId, { error: failure })) };
 }
 
+/** Whether it changed the write's row. */
 async function record(
   database: Database,
+  statement: string,
   { conversationId, key, turn, request }: Write,
   outcome: Settlement['outcome'],
   answer: Parameter[],
-): Promise<void> {
+): Promise<boolean> {
   const settlement = { conversationId, writeKey: key, tool: request.name, outcome };
-  const statement = outcome === 'succeeded' ? SUCCESS : FAILURE;
-  await runSettling(database, statement, settlement, { by: 'LATE_ANSWER' }, [turn, ...answer]);
+  return !!(await runSettling(database, statement, settlement, { by: 'LATE_ANSWER' }, [turn, ...answer]));
 }
 
 const CLOSE = `

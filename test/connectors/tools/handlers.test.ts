@@ -34,6 +34,17 @@ it.each([
   expect(await failureOf(call())).toMatchObject({ code, impact: 'unknown' });
 });
 
+it('stops a handler that asks its signal after a pause, though no timer has had its turn', async () => {
+  const pause = 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 150)';
+  const call = await handled(
+    `{ tools: { t(_, c) { ${pause}; c.signal.throwIfAborted(); return 'sent'; } } }`,
+    {
+      execution_timeout_ms: 100,
+    },
+  );
+  expect(await failureOf(call())).toMatchObject({ code: 'TIMEOUT' });
+});
+
 it("passes a handler's progress on", async () => {
   const reports = [];
   await (
