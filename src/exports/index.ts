@@ -76,12 +76,14 @@ export async function applyPacks({
   note = 'applyPacks',
   env = process.env,
 }: Settings & { packs: string[]; note?: string }): Promise<Published> {
-  const { rows, origins } = await loadChecked(packs);
+  const { rows, origins, needs } = await loadChecked(packs);
   const { published, stop } = await hosted(async (defer) => {
     const database = await connectMigrated(required(env, 'DATABASE_URL'), defer);
     const change = { path: 'config/apply', detail: publishDetail };
     return {
-      published: await recorded(database, env, change, () => applyRows(database, rows, { note, origins })),
+      published: await recorded(database, env, change, () =>
+        applyRows(database, rows, { note, origins, needs }),
+      ),
     };
   });
   await stop();

@@ -21,7 +21,7 @@ export async function configApply(
   env: NodeJS.ProcessEnv,
   defer: Defer,
 ): Promise<void> {
-  const { rows } = await loadChecked(paths, { rowsOnly });
+  const { rows, needs } = await loadChecked(paths, { rowsOnly });
   const run = await administrator(env, defer);
   if (dryRun) {
     const [active] = (await run(LIST_VERSIONS)).versions.filter((entry) => entry.active);
@@ -34,9 +34,9 @@ export async function configApply(
   }
   const published = await run<Published>({
     path: 'config/apply',
-    body: { rows, note },
+    body: { rows, note, needs },
     change: { detail: publishDetail },
-    direct: (database) => applyRows(database, rows, { note, checked: true }),
+    direct: (database) => applyRows(database, rows, { note, needs, checked: true }),
   });
   console.log(describePublished(published));
 }

@@ -1,16 +1,18 @@
 /** Publishing turns the `ce_*` tables into a numbered version, and makes that the active one. */
 import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { eq, max, sql } from 'drizzle-orm';
 import { canonicalJson, type Json } from '../../data/json.ts';
 import { ceConfigActive, ceConfigVersion } from '../../store/schema/config-schema.ts';
 import type { Database } from '../../store/connection/database.ts';
+import { lackedByAll } from '../../store/operations/workers.ts';
 import { checkRows } from '../check/check-config.ts';
 import { compileConfig } from '../compile/compile-config.ts';
 import { throwIfErrors, type Finding, type Origins } from '../findings.ts';
 import { parseRows } from '../rows/parse-rows.ts';
 import { keyColumn, keyOf, NUMBERED_TABLES, TABLE_NAMES, TABLES, type ConfigRows } from '../rows/tables.ts';
 import { ROWS_FORMAT } from './upgrade-rows.ts';
-import { listVersions, NoSuchVersion, storedVersion } from './versions.ts';
+import { listVersions, NoSuchVersion, storedNeeds, storedVersion, type Needs } from './versions.ts';
 
 type Transaction = Database['db'];
 
@@ -19,7 +21,16 @@ export interface Published {
   changed: boolean;
   /** The version under which edits to the tables, never published, were saved before being replaced. */
   keptEdits?: number;
+  /** Set where workers are running and none can run the version: what the nearest of them lacks. */
+  lacking?: string[];
   warnings?: Finding[];
+}
+
+interface Content {
+  rows: ConfigRows;
+  note: string;
+  /** Undefined where the publisher has not seen the packs' code. */
+  needs: Needs | undefined;
 }
 
 /** Under the limit of 65,535 parameters to a statement, for the widest table. */
@@ -30,6 +41,8 @@ const KEPT_EDITS = 'Edits to the tables that were never published';
 interface ApplyOptions {
   note?: string;
   origins?: Origins;
+  /** The code and connections of the packs that the rows came from. */
+  needs?: string[];
   /** The caller has had these very rows pass the checker, and has shown its warnings. */
   checked?: boolean;
 }
@@ -38,11 +51,12 @@ interface ApplyOptions {
 export async function applyRows(
   database: Database,
   given: unknown,
-  { note = '', origins, checked }: ApplyOptions = {},
+  { note = '', origins, checked, needs: names }: ApplyOptions = {},
 ): Promise<Published> {
   const rows = parseRows(given);
   const warnings = checked ? {} : warningsOn(rows, origins);
-  return { ...(await exclusively(database, (tx) => replace(tx, rows, note))), ...warnings };
+  const needs = names && { names: names.toSorted(), complete: true };
+  return { ...(await exclusively(database, (tx) => replace(tx, { rows, note, needs }))), ...warnings };
 }
 
 /** Publishes the tables as they stand. If they are refused, the active version stays. */
@@ -50,7 +64,7 @@ export async function publishTables(database: Database, note = ''): Promise<Publ
   return await exclusively(database, async (tx) => {
     const rows = parseRows(await readTables(tx));
     const warnings = warningsOn(rows);
-    return { ...(await activate(tx, rows, hashOf(rows), note)), ...warnings };
+    return { ...(await activate(tx, { rows, note, needs: undefined }, hashOf(rows))), ...warnings };
   });
 }
 
@@ -64,7 +78,8 @@ export async function rollBack(database: Database, version?: number): Promise<Pu
     // A stricter checker must not bar the way back to what has already served users.
     if (onceActive.some((entry) => entry.version === from)) compileConfig(rows, 0);
     else warningsOn(rows);
-    return { ...(await replace(db, rows, `Rollback to version ${from}`)), from };
+    const needs = await storedNeeds({ db }, from);
+    return { ...(await replace(db, { rows, note: `Rollback to version ${from}`, needs })), from };
   });
 }
 
@@ -75,39 +90,50 @@ function warningsOn(rows: ConfigRows, origins?: Origins): Pick<Published, 'warni
   return findings.length > 0 ? { warnings: findings } : {};
 }
 
-async function replace(tx: Transaction, rows: ConfigRows, note: string): Promise<Published> {
+async function replace(tx: Transaction, content: Content): Promise<Published> {
+  const { rows } = content;
   const held = await readTables(tx);
   const heldHash = hashOf(held);
   const hash = hashOf(rows);
-  if (heldHash === hash) return await activate(tx, rows, hash, note);
+  if (heldHash === hash) return await activate(tx, content, hash);
   const [published] = await tx
     .select({ version: ceConfigVersion.version })
     .from(ceConfigVersion)
     .where(eq(ceConfigVersion.hash, heldHash))
     .limit(1);
   const edited = !published && TABLE_NAMES.some((table) => held[table].length > 0);
-  const keptEdits = edited ? await storeVersion(tx, held, heldHash, KEPT_EDITS) : undefined;
+  const keptEdits = edited
+    ? await storeVersion(tx, { rows: held, note: KEPT_EDITS, needs: undefined }, heldHash)
+    : undefined;
   await writeTables(tx, rows);
-  return { ...(await activate(tx, rows, hash, note)), ...(keptEdits && { keptEdits }) };
+  return { ...(await activate(tx, content, hash)), ...(keptEdits && { keptEdits }) };
 }
 
 /** The lock keeps out other publishers and authors' edits. Workers read versions only, and never wait for it. */
-function exclusively<T>({ db }: Database, work: (tx: Transaction) => Promise<T>): Promise<T> {
-  return db.transaction(async (tx) => {
+async function exclusively<T extends Published>(
+  database: Database,
+  work: (tx: Transaction) => Promise<T>,
+): Promise<T> {
+  const published = await database.db.transaction(async (tx) => {
     await tx.execute(sql.raw(`lock table ${TABLE_NAMES.join(', ')} in exclusive mode`));
     return await work(tx);
   });
+  // The version is published by now, so a failure here must not look like a refusal.
+  const lacking = await lackedByAll(database, published.version).catch(() => []);
+  return lacking.length > 0 ? { ...published, lacking } : published;
 }
 
-async function activate(tx: Transaction, rows: ConfigRows, hash: string, note: string): Promise<Published> {
+async function activate(tx: Transaction, content: Content, hash: string): Promise<Published> {
   const [active] = await tx
     .select({ version: ceConfigVersion.version, hash: ceConfigVersion.hash, format: ceConfigVersion.format })
     .from(ceConfigActive)
     .innerJoin(ceConfigVersion, eq(ceConfigVersion.version, ceConfigActive.version));
+  const sameNeeds =
+    !content.needs || isDeepStrictEqual(content.needs, await storedNeeds({ db: tx }, 'active'));
   // The same rows may have meant something else in an earlier format.
-  if (active?.hash === hash && active.format === ROWS_FORMAT)
+  if (active?.hash === hash && active.format === ROWS_FORMAT && sameNeeds)
     return { version: active.version, changed: false };
-  const version = await storeVersion(tx, rows, hash, note);
+  const version = await storeVersion(tx, content, hash);
   await tx
     .insert(ceConfigActive)
     .values({ version })
@@ -115,12 +141,20 @@ async function activate(tx: Transaction, rows: ConfigRows, hash: string, note: s
   return { version, changed: true };
 }
 
-async function storeVersion(tx: Transaction, rows: ConfigRows, hash: string, note: string): Promise<number> {
+/** Rows that come without their code still need that of the version they replace. */
+async function storeVersion(tx: Transaction, { rows, note, needs }: Content, hash: string): Promise<number> {
+  const { names, complete } = needs ?? { ...(await storedNeeds({ db: tx }, 'active')), complete: false };
   const [latest] = await tx.select({ version: max(ceConfigVersion.version) }).from(ceConfigVersion);
   const version = (latest?.version ?? 0) + 1;
-  await tx
-    .insert(ceConfigVersion)
-    .values({ version, hash, rows: rows as unknown as Json, format: ROWS_FORMAT, note });
+  await tx.insert(ceConfigVersion).values({
+    version,
+    hash,
+    rows: rows as unknown as Json,
+    format: ROWS_FORMAT,
+    note,
+    needs: names,
+    needs_complete: complete,
+  });
   return version;
 }
 

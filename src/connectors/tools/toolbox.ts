@@ -17,6 +17,7 @@ import { Connections } from './connections.ts';
 import { notSent, tooLarge, unusableResult } from './failures.ts';
 import { importCode, joinCode, type Code } from './load-code.ts';
 import type { Started, TaskInput } from './pack-code.ts';
+import { providedBy } from './provided.ts';
 import { mapResult } from './result-mapping.ts';
 import { callSql } from './sql/call.ts';
 
@@ -40,6 +41,8 @@ export interface CallOptions {
 /** Everything that a worker can call, as its packs' files declare it. */
 export interface Toolbox {
   extensions: Extensions;
+  /** The provisions of its code and connections. */
+  provides: string[];
   /** A pack's own model client. */
   model?: ModelClient;
   /** One attempt, which sends nothing after the request's timeout. Throws `EffectError`. */
@@ -67,12 +70,11 @@ export async function openToolbox(
     await stopServices();
     throw error;
   }
-  const connections = new Connections(
-    packs,
-    started.map((own) => ({ ...env, ...own?.env })),
-  );
+  const envs = started.map((own) => ({ ...env, ...own?.env }));
+  const connections = new Connections(packs, envs);
   return {
     extensions: code.extensions,
+    provides: providedBy(packs, code, envs),
     model: code.model,
     async close() {
       await connections.close();

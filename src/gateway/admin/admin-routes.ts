@@ -10,6 +10,7 @@ import { noteAction, publishDetail } from './admin-record.ts';
 import {
   cacheAnalysis,
   configRefusal,
+  needs,
   published,
   versionInQuery,
   versionList,
@@ -41,14 +42,14 @@ export const adminRoutes: FastifyPluginCallbackZod<ViewOptions> = (app, { databa
       bodyLimit: MAX_CONFIG_BYTES,
       schema: {
         summary: "Replace the tables' rows, and publish them",
-        body: z.object({ rows: z.unknown(), note: z.string().max(1000).optional() }),
+        body: z.object({ rows: z.unknown(), note: z.string().max(1000).optional(), needs: needs.optional() }),
         response: { 200: published, ...configRefusals },
       },
     },
     async (request) => {
-      const { rows, note } = request.body;
+      const { rows, ...options } = request.body;
       const { applyRows } = await import('../../config-repo/versions/publish.ts');
-      return noted(request, await applyRows(database, rows, { note }));
+      return noted(request, await applyRows(database, rows, options));
     },
   );
 
@@ -130,12 +131,14 @@ const refreshRoute: FastifyPluginCallbackZod<{ database: Database }> = (app, { d
       const {
         version,
         changed,
+        lacking,
         warnings = [],
       } = noted(request, await publishTables(database, 'Cache refresh'));
       const outcome = changed
         ? `Published version ${version}.`
         : `The tables match version ${version}, which stays active.`;
-      return [outcome, ...warnings.map(formatFinding)].join('\n');
+      const waits = lacking ? [`Messages wait until a worker has: ${lacking.join(', ')}.`] : [];
+      return [outcome, ...waits, ...warnings.map(formatFinding)].join('\n');
     },
   );
   done();

@@ -9,10 +9,16 @@ export const finding = z.object({
   message: z.string(),
 });
 
+export const needs = z
+  .array(z.string().regex(/^\w+:[^\p{Cc}\p{Cs}]*$/u, 'must be kind:name'))
+  .max(100_000)
+  .describe('The code and connections that a worker must have. Default: those of the active version.');
+
 export const published = z.object({
   version: z.int(),
   changed: z.boolean(),
   keptEdits: z.int().optional(),
+  lacking: z.array(z.string()).optional().describe('No running worker can run it. The nearest lacks these.'),
   warnings: z.array(finding).optional(),
 });
 
@@ -25,7 +31,13 @@ export const versionInQuery = z.coerce.number().pipe(versionNumber);
 
 export const versionList = z.object({
   versions: z.array(
-    z.object({ version: z.int(), note: z.string(), createdAt: z.string(), active: z.boolean() }),
+    z.object({
+      version: z.int(),
+      note: z.string(),
+      createdAt: z.string(),
+      active: z.boolean(),
+      needs: z.array(z.string()),
+    }),
   ),
 });
 

@@ -30,7 +30,8 @@ export async function gatewayMetrics(database: Database): Promise<string> {
   gauge('database_up', 'Whether the database answered this scrape.').set(stored ? 1 : 0);
   if (stored) {
     const [backlog, workers] = stored;
-    gauge('workers', 'Workers that are taking turns.').set(workers);
+    gauge('workers', 'Workers that are taking turns.').set(workers.able);
+    gauge('workers_lacking', 'Workers that lack what the active version needs.').set(workers.lacking);
     const waiting = gauge('waiting', 'What waits for a worker, the webhook or a person.', ['kind']);
     const oldest = gauge('oldest_waiting_seconds', 'How long the oldest of those has waited.', ['kind']);
     for (const { kind, count, oldestSeconds } of backlog) {
