@@ -17,11 +17,11 @@ export async function servePacks(
   defer: Defer,
 ): Promise<Toolbox> {
   async function load(): Promise<Toolbox> {
-    const { rows, packs } = await loadChecked(paths);
+    const { rows, packs, needs } = await loadChecked(paths);
     const toolbox = await openToolbox(packs, options);
     try {
       const change = { path: 'config/apply', detail: publishDetail };
-      const publish = () => applyRows(database, rows, { note: 'turnkeep dev', checked: true });
+      const publish = () => applyRows(database, rows, { note: 'turnkeep dev', needs, checked: true });
       console.log(describePublished(await recorded(database, options?.env ?? {}, change, publish)));
       return toolbox;
     } catch (error) {
@@ -50,6 +50,9 @@ export async function servePacks(
   return {
     get extensions() {
       return current.extensions;
+    },
+    get provides() {
+      return current.provides;
     },
     get model() {
       return current.model;
