@@ -3,7 +3,9 @@ import {
   isPrivate,
   runDurably,
   type AuditEvent,
+  type Config,
   type DurableRun,
+  type Extensions,
   type Journal,
   type TurnInput,
   type TurnResult,
@@ -16,16 +18,17 @@ import { driverError, isOutage } from '../store/connection/outages.ts';
 import type { Progress } from '../store/turns/save-turn.ts';
 import { faultOf } from '../telemetry/faults.ts';
 import type { EffectReport } from '../workflows/messages.ts';
+import { LeftToAnother, refuseUnguarded } from './fitness.ts';
 import { commit, commitFailure, salvage, suspend, type Saved } from './saves.ts';
 import type { Services } from './services.ts';
 import { finalOutcome } from './write-once.ts';
 
 export type Taken = Loaded & { open: OpenTurn; startedAt: number; loadMs: number };
 
-/** Runs the engine over the turn's journal and saves how far it got. Only an outage is thrown. */
+/** Runs the engine over the turn's journal and saves how far it got. It throws only at an outage, or `LeftToAnother`. */
 export async function runOpenTurn(services: Services, taken: Taken, reports: EffectReport[]): Promise<Saved> {
   const { conversationId, nonce, revision, open } = taken;
-  const pin = open.pin ?? {
+  const pin: Pin = open.pin ?? {
     version: taken.activeVersion,
     now: Math.max(taken.startedAt, open.content.notBefore ?? 0),
     hasModel: !!services.model,
@@ -50,13 +53,14 @@ export async function runOpenTurn(services: Services, taken: Taken, reports: Eff
   let finished: TurnResult | undefined;
   let discreet = taken.state?.concealed !== undefined;
   try {
+    const { extensions, config } = await equip(services, taken.activeVersion, pin, pin.version);
     await enterOutcomes(services, taken, journal, reports);
     const input = await inputOf(services, taken, pin, pin.version);
     discreet = isPrivate(input);
     const run = await runDurably(input, journal, {
-      extensions: services.toolbox.extensions,
+      extensions,
       archive: {
-        config: (version) => services.configs.get(version),
+        config,
         recentTurns: (afterTurn, limit) => recentTurns(services.database, conversationId, afterTurn, limit),
         searchTurns: (text, afterTurn, limit) =>
           searchTurns(services.database, conversationId, text, afterTurn, limit),
@@ -71,13 +75,35 @@ export async function runOpenTurn(services: Services, taken: Taken, reports: Eff
     if (progress.events.length === 0 && !finished.reply.success) progress.events = run.log.events.slice(-1);
     return await commit(services, progress, finished);
   } catch (error) {
-    if (isOutage(error)) throw error;
+    if (isOutage(error) || error instanceof LeftToAnother) throw error;
     // An error's message can quote a value.
     const { message } = driverError(error);
     const why = { fault: faultOf(error), ...(!discreet && { cause: message }) };
     services.log.error({ conversationId, turn: open.number, ...why }, 'A turn could not be run or saved');
     return salvage(services, start, taken.state, finished);
   }
+}
+
+/** The turn's code, and its way to the earlier versions of its runs. Each is noted in the pin, for the turn's effects. */
+async function equip(
+  { toolbox, fitness, configs }: Services,
+  active: number | null,
+  pin: Pin,
+  pinned: number,
+): Promise<{ extensions: Extensions; config(this: void, version: number): Promise<Config> }> {
+  const extensions = { ...toolbox.extensions, authorizers: new Map(toolbox.extensions.authorizers) };
+  const versions = new Set([pinned]);
+  const check = async (): Promise<void> =>
+    refuseUnguarded(extensions, await fitness.require(active, [...versions]));
+  await check();
+  return {
+    extensions,
+    async config(version) {
+      pin.earlier = [...versions.add(version)].slice(1);
+      await check();
+      return await configs.get(version);
+    },
+  };
 }
 
 function withLog(start: Progress, run: DurableRun): Progress {

@@ -1,10 +1,9 @@
-import { EffectError } from '../effects/effects.ts';
 import { printed } from '../expressions/scope.ts';
 import { saveDigest } from '../store/records/history.ts';
 import { loadAfterwards } from '../store/turns/load-turn.ts';
 import { throughOutage } from '../store/connection/outages.ts';
-import type { EffectCall } from '../workflows/messages.ts';
-import { attempt, forTemporal } from './run-effect.ts';
+import type { EffectCall, HandedBack } from '../workflows/messages.ts';
+import { attempt } from './run-effect.ts';
 import type { Services } from './services.ts';
 
 /** One attempt at an effect of a committed turn, for which no reply waits. */
@@ -12,17 +11,16 @@ export async function runAfterwards(
   services: Services,
   call: EffectCall,
   cancelled: AbortSignal,
-): Promise<null> {
+): Promise<HandedBack | null> {
   const { database } = services;
   const { conversationId, messageId, key } = call;
   const effect = await throughOutage(cancelled, () =>
     loadAfterwards(database, conversationId, messageId, Number(key)),
   );
   if (!effect) return null;
-  const outcome = await attempt(services, effect, cancelled).catch((error: unknown) => {
-    throw forTemporal(EffectError.from(error), effect.request.retry);
-  });
-  if (effect.request.kind === 'model' && outcome.kind === 'succeeded') {
+  const outcome = await attempt(services, effect, cancelled);
+  if (outcome?.kind === 'handedBack') return outcome;
+  if (effect.request.kind === 'model' && outcome?.kind === 'succeeded') {
     const digest = { through: effect.turn, text: printed(outcome.result) };
     await throughOutage(cancelled, () => saveDigest(database, conversationId, digest));
   }

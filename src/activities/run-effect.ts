@@ -1,13 +1,14 @@
 import { ApplicationFailure } from '@temporalio/activity';
 import { EffectError, type Outcome, type RetryPolicy } from '../effects/effects.ts';
 import { storable, storableText } from '../data/json.ts';
-import { loadPendingEffect, type PendingEffect } from '../store/turns/load-turn.ts';
+import { loadPendingEffect, type LoadedEffect, type PendingEffect } from '../store/turns/load-turn.ts';
 import { throughOutage } from '../store/connection/outages.ts';
-import type { EffectCall } from '../workflows/messages.ts';
+import type { EffectCall, HandedBack } from '../workflows/messages.ts';
 import { attemptModel } from './call-model.ts';
 import { showingProgress } from './call-progress.ts';
 import { observeAttempt } from './observe.ts';
 import type { Services } from './services.ts';
+import { takeCall } from './take-call.ts';
 import { attemptWrite, writeIn } from './write-once.ts';
 
 /** A user is waiting, so a longer Retry-After than this, or the policy's own longest pause, ends the retries. */
@@ -19,22 +20,28 @@ export async function runEffect(
   services: Services,
   { conversationId, messageId, key }: EffectCall,
   cancelled: AbortSignal,
-): Promise<Outcome | null> {
+): Promise<Outcome | HandedBack | null> {
   const effect = await throughOutage(cancelled, () =>
     loadPendingEffect(services.database, conversationId, messageId, key),
   );
   if (!effect) return null;
-  try {
-    return await attempt(services, effect, cancelled);
-  } catch (error) {
-    throw forTemporal(EffectError.from(error), effect.request.retry);
-  }
+  return await attempt(services, effect, cancelled);
 }
 
-export function attempt(services: Services, effect: PendingEffect, cancelled: AbortSignal): Promise<Outcome> {
-  // A write may first have to wait out another attempt, which has the same timeout.
-  services.allow(effect.request.timeoutMs * (writeIn(effect) ? 2 : 1));
-  return observeAttempt(services.log, effect, () => call(services, effect, cancelled));
+export function attempt(
+  services: Services,
+  effect: LoadedEffect,
+  cancelled: AbortSignal,
+): Promise<Outcome | HandedBack | null> {
+  return takeCall(services, effect, async () => {
+    // A write may have to wait out another attempt, which has the same timeout.
+    services.allow(effect.request.timeoutMs * (writeIn(effect) ? 2 : 1));
+    try {
+      return await observeAttempt(services.log, effect, () => call(services, effect, cancelled));
+    } catch (error) {
+      throw forTemporal(EffectError.from(error), effect.request.retry);
+    }
+  });
 }
 
 async function call(services: Services, effect: PendingEffect, cancelled: AbortSignal): Promise<Outcome> {
@@ -48,7 +55,7 @@ async function call(services: Services, effect: PendingEffect, cancelled: AbortS
   );
 }
 
-export function forTemporal({ failure, verdict }: EffectError, retry: RetryPolicy): ApplicationFailure {
+function forTemporal({ failure, verdict }: EffectError, retry: RetryPolicy): ApplicationFailure {
   const retryAfterMs = Math.ceil(verdict.retryAfterMs ?? 0);
   const message = storableText(failure.message.slice(0, MESSAGE_CHARACTERS));
   return ApplicationFailure.create({

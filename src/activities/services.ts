@@ -4,12 +4,16 @@ import type { ConfigCache } from '../config-repo/versions/config-cache.ts';
 import type { ModelClient } from '../connectors/model/openai-client.ts';
 import type { Database } from '../store/connection/database.ts';
 import type { Toolbox } from '../connectors/tools/toolbox.ts';
+import type { CallQueues } from './call-queues.ts';
+import type { Fitness } from './fitness.ts';
 
 /** What a worker gives its activities. */
 export interface Services {
   database: Database;
   configs: ConfigCache;
   toolbox: Toolbox;
+  fitness: Fitness;
+  queues: CallQueues;
   model: ModelClient | undefined;
   /** Where the gateway is reached from outside, for callbacks. */
   publicUrl?: string;

@@ -1,5 +1,5 @@
 /** This process's counts. They have a registry of their own, so that a host's metrics are left alone. */
-import { collectDefaultMetrics, Counter, Histogram, Registry } from 'prom-client';
+import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 
 export const METRICS_TYPE = Registry.PROMETHEUS_CONTENT_TYPE;
 
@@ -22,6 +22,12 @@ export const metrics = {
   turnSeconds: seconds('turn', "From a message's acceptance to its turn's commit.", ['trigger']),
   toolCalls: counter('tool_calls', 'Attempts at a tool or task.', ['tool', 'outcome']),
   toolSeconds: seconds('tool_call', 'The time of one attempt at a tool or task.', ['tool']),
+  callsQueued: new Gauge({
+    name: 'turnkeep_calls_queued',
+    help: 'Calls that wait in this worker because their limit is reached.',
+    labelNames: ['name'],
+    registers: [registry],
+  }),
   modelCalls: counter('model_calls', 'Attempts at a model call.', ['purpose', 'outcome']),
   modelSeconds: seconds('model_call', 'The time of one attempt at a model call.', ['purpose']),
   modelTokens: counter('model_tokens', 'Tokens, as the model reports them.', ['purpose', 'direction']),

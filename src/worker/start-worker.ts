@@ -1,29 +1,41 @@
-import { NativeConnection, Worker } from '@temporalio/worker';
+import { NativeConnection, type WorkerOptions } from '@temporalio/worker';
 import { createActivities, HEARTBEAT_MS } from '../activities/activities.ts';
+import { CallQueues, type CallLimits } from '../activities/call-queues.ts';
+import { Fitness } from '../activities/fitness.ts';
 import type { Services } from '../activities/services.ts';
 import { startDeliveries } from '../channels/deliveries.ts';
 import type { TemporalSettings } from '../client/temporal.ts';
 import { ConfigCache } from '../config-repo/versions/config-cache.ts';
 import { retentionActivities, scheduleRetention, type Retention } from '../data-rights/retention.ts';
 import { watchAttributes } from './attribute-watch.ts';
+import { startPolling } from './polling.ts';
+import { Presence } from './presence.ts';
 import { startSweeper } from './sweeper.ts';
 import { WorkerDrain } from './worker-drain.ts';
 import { workflowBundle } from './workflow-bundle.ts';
 
 /** How long a stopping worker goes on with work that no turn waits for. */
 const GRACE_MS = 10_000;
+/** Each tool's own limit and queue bound its calls. These are enough for 80 tools to fill both, at the defaults. */
+const ACTIVITY_SLOTS = 10_000;
 
 export interface RunningWorker {
   /** Settles when the worker has stopped, and rejects if it stopped by itself. */
   ended: Promise<void>;
-  /** Whether it takes turns, and has lately reached the database. */
+  /** What it lacks of the code and connections without which no worker may run the active version. */
+  lacks(): string[];
+  /** Whether it can take turns, and has lately reached the database. */
   isReady(): Promise<boolean>;
   /** Takes no more work, and resolves when the calls in hand have ended. */
   stop(): Promise<void>;
 }
 
-export type WorkerParts = Omit<Services, 'configs' | 'allow' | 'stopped' | 'replied' | 'searchable'> & {
+export type WorkerParts = Omit<
+  Services,
+  'configs' | 'fitness' | 'queues' | 'allow' | 'stopped' | 'replied' | 'searchable'
+> & {
   retention?: Retention;
+  limits?: CallLimits;
 };
 
 export async function startWorker(temporal: TemporalSettings, parts: WorkerParts): Promise<RunningWorker> {
@@ -35,14 +47,18 @@ export async function startWorker(temporal: TemporalSettings, parts: WorkerParts
   const { database, webhook, log } = parts;
   const retaining = { database, temporal, log, retention: parts.retention };
   await scheduleRetention(retaining).catch(after(() => connection.close()));
-  const sweeper = await startSweeper(database, temporal, log).catch(after(() => connection.close()));
+  const fitness = new Fitness(database, parts.toolbox);
+  const presence = new Presence(database, fitness, log);
+  const sweeper = await startSweeper(database, temporal, presence, log).catch(
+    after(() => connection.close()),
+  );
   const attributes = await watchAttributes(temporal);
   const deliveries = webhook && startDeliveries(database, webhook, log);
   const release = async (): Promise<void> => {
     await Promise.all([sweeper.stop(), attributes.stop(), deliveries?.stop()]);
     await connection.close();
   };
-  const worker = await Worker.create({
+  const options: WorkerOptions = {
     connection,
     namespace: temporal.namespace,
     taskQueue: temporal.taskQueue,
@@ -52,6 +68,8 @@ export async function startWorker(temporal: TemporalSettings, parts: WorkerParts
       ...retentionActivities(retaining),
       ...createActivities({
         ...parts,
+        fitness,
+        queues: new CallQueues(parts.limits),
         searchable: attributes.areUsable,
         replied: deliveries?.replied,
         configs: new ConfigCache(parts.database),
@@ -69,14 +87,17 @@ export async function startWorker(temporal: TemporalSettings, parts: WorkerParts
     shutdownGraceTime: GRACE_MS,
     // The default grows with the machine's memory, and took a worker past 1 GB. Any other is replayed when it speaks.
     maxCachedWorkflows: 1500,
-  }).catch(after(release));
-  const ended = worker.run().finally(release);
+    maxConcurrentActivityTaskExecutions: ACTIVITY_SLOTS,
+  };
+  const polling = await startPolling(options, presence).catch(after(release));
+  const ended = polling.ended.finally(release);
   return {
     ended,
-    isReady: () => Promise.resolve(worker.getState() === 'RUNNING' && sweeper.isReporting()),
+    lacks: () => presence.verdict.barring,
+    isReady: () => Promise.resolve(presence.isCounted && polling.isSound()),
     async stop() {
-      log.info({ activities: worker.getStatus().numInFlightActivities }, 'The worker is draining');
-      if (worker.getState() === 'RUNNING') worker.shutdown();
+      log.info({ activities: polling.activities() }, 'The worker is draining');
+      polling.stop();
       await Promise.all([sweeper.stop(), drain.awaitEnd(ended)]);
       log.info('The worker has stopped');
     },

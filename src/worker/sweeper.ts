@@ -1,19 +1,16 @@
-import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { Signaller, type TemporalSettings } from '../client/temporal.ts';
 import type { Database } from '../store/connection/database.ts';
 import { overdueTimers, raiseTimer } from '../store/turns/events.ts';
 import { takeOverdue } from '../store/turns/inbox.ts';
-import { reportAlive, reportGone, SILENCE_MS } from '../store/operations/workers.ts';
 import { faultOf } from '../telemetry/faults.ts';
+import type { Presence } from './presence.ts';
 
 const PERIOD_MS = 1000;
 const SIGNALS_PER_SWEEP = 100;
 
 export interface Sweeper {
-  /** Whether gateways count this worker as alive. */
-  isReporting(): boolean;
   /** May be called again. */
   stop(): Promise<void>;
 }
@@ -26,9 +23,9 @@ export interface Sweeper {
 export async function startSweeper(
   database: Database,
   temporal: TemporalSettings,
+  presence: Presence,
   log: Logger,
 ): Promise<Sweeper> {
-  const workerId = randomUUID();
   const signaller = new Signaller(temporal);
   const stopping = new AbortController();
 
@@ -63,11 +60,7 @@ export async function startSweeper(
   }
 
   let reachable = true;
-  let reportedAt = 0;
-  async function report(): Promise<void> {
-    await reportAlive(database, workerId);
-    reportedAt = performance.now();
-  }
+  const report = (): Promise<void> => presence.report();
   await report().catch(async (error: unknown) => {
     await signaller.close();
     throw error;
@@ -77,7 +70,7 @@ export async function startSweeper(
   async function stop(): Promise<void> {
     stopping.abort();
     await running;
-    await Promise.allSettled([reportGone(database, workerId), signaller.close()]);
+    await Promise.allSettled([presence.leave(), signaller.close()]);
   }
-  return { isReporting: () => performance.now() - reportedAt < SILENCE_MS, stop: () => (stopped ??= stop()) };
+  return { stop: () => (stopped ??= stop()) };
 }

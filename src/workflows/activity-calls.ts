@@ -4,6 +4,7 @@ import {
   isCancellation,
   proxyActivities,
   proxyLocalActivities,
+  sleep,
 } from '@temporalio/workflow';
 import type { Failure } from '../effects/effects.ts';
 import type { Activities, Advance, AdvanceInput, EffectRef, EffectReport } from './messages.ts';
@@ -54,26 +55,46 @@ export async function advanceTurn(input: AdvanceInput, streak: number): Promise<
   }
 }
 
+/** The pause before an effect that was handed back is offered again. The first offers may find another worker. */
+const OFFER_PAUSES_MS = [0, 0, 500, 1000, 2000, 4000, 8000];
+
 /** Runs an effect under its retry policy. Running out of retries is an outcome like any other. */
 export async function runEffect(conversationId: string, effect: EffectRef): Promise<EffectReport[]> {
-  const { messageId, key, retry, summary } = effect;
+  const { messageId, key } = effect;
   try {
-    const outcome = await proxyActivities<Activities>({
-      ...WATCHED,
-      summary: `${effect.kind === 'afterwards' ? 'after the reply:' : effect.kind} ${summary}`,
-      // Temporal would refuse a policy below these, and so block the conversation.
-      retry: {
-        maximumAttempts: Math.max(retry.maxAttempts, 1),
-        initialInterval: Math.max(retry.initialBackoffMs, 1),
-        backoffCoefficient: Math.max(retry.backoffMultiplier, 1),
-        maximumInterval: Math.max(retry.maxBackoffMs, retry.initialBackoffMs, 1),
-      },
-    })[ACTIVITY[effect.kind]]({ conversationId, messageId, key });
-    return outcome ? [{ messageId, key, outcome }] : [];
+    for (let offers = 0, used = 0; ; offers++) {
+      const outcome = await activityFor(effect, offers, used)({ conversationId, messageId, key });
+      if (outcome?.kind !== 'handedBack') return outcome ? [{ messageId, key, outcome }] : [];
+      used += outcome.attempts;
+      const pauseMs = OFFER_PAUSES_MS[Math.min(offers, OFFER_PAUSES_MS.length - 1)]!;
+      // Spread out, so that calls which were handed back together do not come back together.
+      if (pauseMs > 0)
+        await sleep(Math.ceil(pauseMs * (0.5 + Math.random())), { summary: 'wait for a worker' });
+    }
   } catch (error) {
     if (isCancellation(error)) throw error;
     return [{ messageId, key, outcome: { kind: 'failed', error: failureOf(error) } }];
   }
+}
+
+function activityFor(
+  { kind, retry, summary }: EffectRef,
+  offers: number,
+  used: number,
+): Activities['callTool'] {
+  return proxyActivities<Activities>({
+    ...WATCHED,
+    summary: `${kind === 'afterwards' ? 'after the reply:' : kind} ${summary}`,
+    // Eager dispatch would give it to this workflow's own worker every time.
+    allowEagerDispatch: offers === 0,
+    // Temporal would refuse a policy below these, and so block the conversation.
+    retry: {
+      maximumAttempts: Math.max(retry.maxAttempts - used, 1),
+      initialInterval: Math.max(retry.initialBackoffMs, 1),
+      backoffCoefficient: Math.max(retry.backoffMultiplier, 1),
+      maximumInterval: Math.max(retry.maxBackoffMs, retry.initialBackoffMs, 1),
+    },
+  })[ACTIVITY[kind]];
 }
 
 function failureOf(error: unknown): Failure {

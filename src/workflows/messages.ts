@@ -87,8 +87,18 @@ export interface Status extends Standing {
   rejected: RejectedSignal[];
 }
 
-/** Null when the journal no longer waits for the effect. A failure is thrown, with a `Failure` as its detail. */
-type EffectActivity = (call: EffectCall) => Promise<Outcome | null>;
+/** The worker did not try, as it has no place for the call or lacks its code. This is not an attempt. */
+export interface HandedBack {
+  kind: 'handedBack';
+  /** The attempts that the activity had used before this. */
+  attempts: number;
+}
+
+/**
+ * Null when there is nothing to do for now, and the turn should be looked at again. A failure is thrown, with a
+ * `Failure` as its detail.
+ */
+type EffectActivity = (call: EffectCall) => Promise<Outcome | HandedBack | null>;
 
 export interface Activities {
   advanceTurn: (input: AdvanceInput) => Promise<Advance>;

@@ -13,8 +13,13 @@ import { publicUrl, required } from '../process/settings.ts';
 import { installTemporalRuntime } from '../process/temporal-runtime.ts';
 
 export async function worker(paths: string[], env: NodeJS.ProcessEnv, defer: Defer): Promise<void> {
-  const { ended } = await openWorker(paths, env, defer);
-  console.log(`The worker is ready, on task queue ${temporalSettings(env).taskQueue}.`);
+  const { ended, lacks } = await openWorker(paths, env, defer);
+  console.log(
+    lacks.length > 0
+      ? `The worker takes no turns, as it lacks what the active version needs: ${lacks.join(', ')}. ` +
+          'Start it with the packs that were published, or publish these.'
+      : `The worker is ready, on task queue ${temporalSettings(env).taskQueue}.`,
+  );
   await ended;
 }
 
@@ -22,7 +27,7 @@ export async function openWorker(
   paths: string[],
   env: NodeJS.ProcessEnv,
   defer: Defer,
-): Promise<{ ended: Promise<void> }> {
+): Promise<{ ended: Promise<void>; lacks: string[] }> {
   const url = required(env, 'DATABASE_URL');
   required(env, 'TEMPORAL_ADDRESS');
   const log = createLog(env);
@@ -36,5 +41,5 @@ export async function openWorker(
   const running = await startWorker(temporal, { ...parts, database, toolbox });
   defer(() => running.stop());
   monitor({ metrics: processMetrics, isReady: running.isReady });
-  return { ended: running.ended };
+  return { ended: running.ended, lacks: running.lacks() };
 }

@@ -16,6 +16,8 @@ import { jsonText } from '../connection/json-text.ts';
 export interface Pin {
   /** Null when nothing was published. */
   version: number | null;
+  /** The earlier versions on which the turn's runs have gone on. */
+  earlier?: number[];
   now: number;
   hasModel: boolean;
   publicUrl?: string;
@@ -99,24 +101,41 @@ export interface PendingEffect {
   traceparent?: string | null;
 }
 
+export interface LoadedEffect extends PendingEffect {
+  activeVersion: number | null;
+  /** Those that its turn has used. */
+  versions: number[];
+}
+
+interface EffectRow {
+  turn: number;
+  traceparent: string | null;
+  pin: Pin;
+  activeVersion: number | null;
+}
+
+const EFFECT_ROW = `turn, traceparent, pin, (select version from ce_config_active) as "activeVersion"`;
+
+function effectIn(conversationId: string, row: EffectRow, request: EffectRequest): LoadedEffect {
+  const { turn, traceparent, activeVersion, pin } = row;
+  const versions = [pin.version!, ...(pin.earlier ?? [])];
+  return { conversationId, turn, request, traceparent, activeVersion, versions };
+}
+
 /** The journal's request under `key`, unless it has an outcome or its turn is over. */
 export async function loadPendingEffect(
   database: Database,
   conversationId: string,
   messageId: string,
   key: string,
-): Promise<PendingEffect | undefined> {
-  const [row] = await database.query<{
-    turn: number;
-    traceparent: string | null;
-    entry: Journal['entries'][string] | null;
-  }>(
-    `select turn, traceparent, journal -> 'entries' -> $3::text as entry from ce_inbox
+): Promise<LoadedEffect | undefined> {
+  const [row] = await database.query<EffectRow & { entry: Journal['entries'][string] | null }>(
+    `select ${EFFECT_ROW}, journal -> 'entries' -> $3::text as entry from ce_inbox
      where conversation_id = $1 and message_id = $2 and answered_at is null`,
     [conversationId, messageId, key],
   );
   if (!row?.entry || row.entry.outcome) return undefined;
-  return { conversationId, turn: row.turn, request: row.entry.request, traceparent: row.traceparent };
+  return effectIn(conversationId, row, row.entry.request);
 }
 
 export async function loadAfterwards(
@@ -124,15 +143,11 @@ export async function loadAfterwards(
   conversationId: string,
   messageId: string,
   index: number,
-): Promise<PendingEffect | undefined> {
-  const [row] = await database.query<{
-    turn: number;
-    traceparent: string | null;
-    request: EffectRequest | null;
-  }>(
-    `select turn, traceparent, journal -> 'afterwards' -> $3::int as request from ce_inbox
+): Promise<LoadedEffect | undefined> {
+  const [row] = await database.query<EffectRow & { request: EffectRequest | null }>(
+    `select ${EFFECT_ROW}, journal -> 'afterwards' -> $3::int as request from ce_inbox
      where conversation_id = $1 and message_id = $2`,
     [conversationId, messageId, index],
   );
-  return row?.request ? { ...row, conversationId, request: row.request } : undefined;
+  return row?.request ? effectIn(conversationId, row, row.request) : undefined;
 }
