@@ -36,4 +36,16 @@ export function addOutcomeCommands(turnkeep: Command, env: NodeJS.ProcessEnv, de
     .argument('<conversation>', "the conversation's id")
     .argument('<key>', "the write's key")
     .action(async (id: string, key: string) => (await load()).dismiss([id, key], env, defer));
+
+  const restore = turnkeep
+    .command('restore')
+    .description('keep writes from repeating after the database is restored');
+  restore
+    .command('hold')
+    .description("hold open conversations' writes for review; run it before any worker starts")
+    .action(async () => (await import('./commands/restore.ts')).hold(env, defer));
+  restore
+    .command('release')
+    .description('end the hold, except where a turn is still open or a write awaits its review')
+    .action(async () => (await import('./commands/restore.ts')).release(env, defer));
 }

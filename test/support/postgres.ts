@@ -26,10 +26,12 @@ export async function startPostgres() {
   // PostgreSQL refuses to run as root.
   const asUser = process.getuid?.() === 0 ? ['runuser', '-u', 'postgres', '--'] : [];
   if (asUser.length > 0) await chmod(folder, 0o777);
-  const run = (program: string, ...args: string[]) => {
-    const [command, ...rest] = [...asUser, join(binaries!, program), '-D', data, ...args];
+  const execute = (program: string, ...args: string[]) => {
+    const [command, ...rest] = [...asUser, join(binaries!, program), ...args];
     return promisify(execFile)(command!, rest, { cwd: folder });
   };
+  const run = (program: string, ...args: string[]) => execute(program, '-D', data, ...args);
+  const url = `postgres://postgres@127.0.0.1:${port}/postgres`;
   const settings = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''`;
   const start = () => run('pg_ctl', 'start', '--wait', '-l', join(folder, 'log'), '-o', settings);
   const stop = () => run('pg_ctl', 'stop', '--wait', '-m', 'immediate');
@@ -45,10 +47,12 @@ export async function startPostgres() {
     throw error;
   }
   return {
-    url: `postgres://postgres@127.0.0.1:${port}/postgres`,
+    url,
     start,
     stop,
     remove,
+    backUp: () => execute('pg_dump', '--format=custom', '--file=backup', url),
+    restore: () => execute('pg_restore', '--clean', '--single-transaction', `--dbname=${url}`, 'backup'),
     kill: async () => killWithChildren(parseInt(await readFile(join(data, 'postmaster.pid'), 'utf8'))),
   };
 }

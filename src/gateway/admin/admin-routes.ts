@@ -16,6 +16,7 @@ import {
   versionList,
   versionNumber,
 } from './admin-shapes.ts';
+import { restoreRoutes } from './restore-routes.ts';
 import { configViewRoutes, type ViewOptions } from '../console/config-view-routes.ts';
 import { refusals, sendError } from '../http/errors.ts';
 
@@ -104,6 +105,7 @@ export const adminRoutes: FastifyPluginCallbackZod<ViewOptions> = (app, { databa
   );
 
   void app.register(actionRoutes, { database });
+  void app.register(restoreRoutes, { database });
   void app.register(refreshRoute, { database });
   void app.register(configViewRoutes, { database, workflowUrl });
   done();

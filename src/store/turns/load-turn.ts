@@ -69,13 +69,17 @@ export interface Loaded {
   known: string[];
 }
 
+// The first message after a restore may answer a question that was lost, so it counts as having seen none.
+const SEEN_TURN = `case when ce_inbox.turn > c.restored_turn and c.answered_turn <= c.restored_turn and seen_turn > 0
+  then 0 else seen_turn end`;
+
 const LOAD = `
   select c.conversation_id as "conversationId", nonce, revision, c.turn, state_json as state, digest,
     ${WAKE_AT_MS} as "wakeAt", wake_at <= now() as "wakeDue",
     (select version from ce_config_active) as "activeVersion",
     exists (select from ce_effect where conversation_id = $1 and status in ('started', 'unknown')) as unsettled,
     (select reply from ce_inbox where conversation_id = $1 and turn = c.spoken_turn) as "lastReply",
-    (select json_build_object('messageId', message_id, 'number', turn, 'seenTurn', seen_turn,
+    (select json_build_object('messageId', message_id, 'number', turn, 'seenTurn', ${SEEN_TURN},
         'content', message, 'inputParams', input_params, 'pin', pin, 'journal', journal, 'timings', timings,
         'audited', audited, 'traceparent', traceparent,
         'ageMs', (date_part('epoch', now() - accepted_at) * 1000)::bigint)

@@ -46,6 +46,7 @@ const SUSPEND = `
 
 // $20: the turn answers a caller. $21: it has something to say. $22: it failed, which ends no wait.
 // $23: the message, masked, where it held a secret. Its hash goes too: a short code can be guessed from that.
+// $27: no run is under way, which ends the hold of a restore once the backup's own messages are answered.
 const COMMIT = `
   with fenced as (
     update ce_conversation set revision = revision + 1, turn = $3, status = $8, intent_code = $9,
@@ -55,7 +56,8 @@ const COMMIT = `
       spoken_turn = case when $21::boolean then $3 else spoken_turn end,
       last_assistant_json = case when $21::boolean then $15::jsonb else last_assistant_json end,
       wake_at = coalesce(to_timestamp($16::float8 / 1000), case when $22::boolean then wake_at end),
-      expects_secret = coalesce($24::boolean, expects_secret), attention = $25::jsonb, updated_at = now()
+      expects_secret = coalesce($24::boolean, expects_secret), attention = $25::jsonb, updated_at = now(),
+      restored_turn = case when not $27::boolean or $3 < restored_turn then restored_turn end
     where ${FENCE} returning accepted, ${WAKE_AT_MS} as "wakeAt"
   ), inbox as (
     update ce_inbox set ${PROGRESS}, reply = $17::json, input_params = $18::json, answered_at = now(),
@@ -123,6 +125,7 @@ export async function commitTurn(
     result.expectsSecret ?? null,
     attention.length > 0 ? shownJsonText(attention) : null,
     hasWebhook && reply.payload.value !== '',
+    result.state.run.awaiting === 'nothing' && result.state.stack.length === 0,
   ]);
   return row;
 }

@@ -35,10 +35,14 @@ export type Claim =
 /** Covers the time between a claim and its call, and between the answer and its record. */
 export const LEASE_MARGIN_MS = 2000;
 
+/** Of the conversation `c`: the write may have been made in the time that a restore lost, and nobody has looked. */
+const AWAITS_REVIEW = `(c.restored_turn is not null
+  and not exists (select from ce_effect where conversation_id = $1 and write_key = $2 and reviewed))`;
+
 const CLAIM = `
   insert into ce_effect as e (conversation_id, write_key, turn, tool, safety, args, status, claim_id, lease_until)
   select $1, $2, $3::int, $4, $5, $6::json, 'started', $7::uuid, now() + $8::float8 * interval '1 millisecond'
-  from ce_conversation where conversation_id = $1 and turn < $3::int
+  from ce_conversation c where conversation_id = $1 and turn < $3::int and not ${AWAITS_REVIEW}
   on conflict (conversation_id, write_key) do update
   set status = 'started', turn = excluded.turn, claim_id = excluded.claim_id, lease_until = excluded.lease_until,
     maybe_sent = case when e.claim_id = excluded.claim_id then e.maybe_sent else e.status <> 'failed' end,
@@ -52,9 +56,20 @@ const CLAIM = `
 const WHY_NOT = `
   select e.status, result, lease_until > now() as leased, closed_turn >= $3 or c.turn >= $3 as closed,
     exists (select from ce_effect where conversation_id = $1 and tool = $4 and write_key <> $2
-      and status in ('started', 'unknown')) as blocked
+      and status in ('started', 'unknown')) as blocked, ${AWAITS_REVIEW} as held
   from ce_conversation c left join ce_effect e on e.conversation_id = $1 and write_key = $2
   where c.conversation_id = $1`;
+
+const HOLD = `
+  insert into ce_effect as e (conversation_id, write_key, turn, tool, safety, args, status, error)
+  values ($1, $2, $3, $4, $5, $6::json, 'unknown', $7::json)
+  on conflict (conversation_id, write_key) do update set status = 'unknown', error = excluded.error, updated_at = now()
+  where e.status <> 'succeeded' and not e.reviewed`;
+
+const HELD: Failure = {
+  code: 'HELD_AFTER_RESTORE',
+  message: 'It was held after a restore. It may have been made since the backup, under this key or another.',
+};
 
 /** Asks for the right to send the write now. `claimId` names the attempt. */
 export async function claimWrite(database: Database, write: Write, claimId: string): Promise<Claim> {
@@ -69,13 +84,16 @@ export async function claimWrite(database: Database, write: Write, claimId: stri
   } catch (error) {
     if (!isUniqueViolation(error)) throw error;
   }
-  const [row] = await database.query<WriteRecord & Record<'leased' | 'closed' | 'blocked', boolean | null>>(
-    WHY_NOT,
-    [write.conversationId, write.key, write.turn, write.request.name],
-  );
+  const [row] = await database.query<
+    WriteRecord & Record<'leased' | 'closed' | 'blocked' | 'held', boolean | null>
+  >(WHY_NOT, [write.conversationId, write.key, write.turn, write.request.name]);
   if (row?.status === 'succeeded') return { kind: 'succeeded', result: row.result };
   if (!row || row.closed) return { kind: 'withheld' };
   if (row.blocked) return { kind: 'blocked' };
+  if (row.held) {
+    await database.query(HOLD, [...identity(write), jsonText(HELD)]);
+    return { kind: 'withheld' };
+  }
   const unanswered = row.status === 'unknown' || (row.status === 'started' && !row.leased);
   return { kind: unanswered ? 'withheld' : 'busy' };
 }
