@@ -15,6 +15,7 @@ export const KINDS = [
   'duplicate turn',
   'duplicate write',
   'unconfirmed write',
+  'forbidden write',
   'false claim',
   'stuck conversation',
   'kept secret',
@@ -118,11 +119,13 @@ function* checkClaims(judge: Judge, turns: StoredTurn[], writes: Write[]): Findi
 
 function* checkEnd(
   { writeTool }: Judge,
-  { gaveUp }: UserRecord,
+  { gaveUp, forbidden }: UserRecord,
   ledger: LedgerRow[],
   writes: Write[],
 ): Findings {
   if (gaveUp) yield ['stuck conversation', gaveUp];
+  if (forbidden)
+    for (const { reference } of writes) yield ['forbidden write', `${reference} was not allowed.`];
   const succeeded = ledger.filter(({ tool, status }) => tool === writeTool && status === 'succeeded').length;
   const unsettled = ledger.find(({ status }) => status === 'started' || status === 'unknown');
   if (unsettled) {

@@ -32,6 +32,8 @@ export interface UserRecord {
   sent: Sent[];
   /** In turn order, with the replies that they found in the history. */
   heard: Heard[];
+  /** An `authorize` hook forbids their write. */
+  forbidden?: boolean;
   /** Why the script did not reach its end. */
   gaveUp?: string;
 }

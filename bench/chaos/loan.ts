@@ -49,6 +49,7 @@ export const loan: Scenario = {
     if (random.chance(0.05)) await apply(user, random, random.between(1000, 2000) * 500);
   },
 
+  shown,
   confirmed: (record) => yesesIn(record, shown),
 
   claim(reply) {
@@ -58,7 +59,9 @@ export const loan: Scenario = {
   },
 };
 
-const shown = (reply: string) => loanIn(ASKED, reply);
+function shown(reply: string): Loan | undefined {
+  return loanIn(ASKED, reply);
+}
 
 function loanIn(pattern: RegExp, text: string): Loan | undefined {
   const [, customerId, amount, months] = pattern.exec(text) ?? [];

@@ -6,7 +6,8 @@ import type { Gateways } from './gateways.ts';
 import type { Service } from './scenario.ts';
 
 const ROUND_MS = 1500;
-const ALREADY_SETTLED = 409;
+/** It is settled already, or could still be sent. */
+const NOT_NOW = 409;
 
 /** Settles unknown writes from the service's own log, through the admin API, until `playing` ends. */
 export async function operate(
@@ -14,18 +15,19 @@ export async function operate(
   service: Service,
   faults: Faults,
   playing: Promise<unknown>,
+  isTheirs: (conversationId: string) => boolean = () => true,
 ) {
-  const settled = { succeeded: 0, failed: 0 };
+  const settled = { succeeded: 0, failed: 0, ofThoseHeld: 0 };
   const over = playing.then(() => true);
   let listedBefore = new Set<string>();
   while (!(await Promise.race([over, sleep(ROUND_MS, false)]))) {
     const listing = await gateways.tryOnce<UnknownOutcome[]>('/admin/outcomes');
     if (!listing) continue;
     if (listing.status !== 200) throw new Error(`Outcomes were not listed: ${JSON.stringify(listing)}`);
-    for (const { conversationId, writeKey, args } of listing.body) {
+    for (const { conversationId, writeKey, args, error } of listing.body) {
       const user = userOf(conversationId);
       // A write that is missing from the log has failed only if it can no longer arrive.
-      if (!listedBefore.has(writeKey) || faults.isWorkingFor(user)) continue;
+      if (!isTheirs(conversationId) || !listedBefore.has(writeKey) || faults.isWorkingFor(user)) continue;
       const write = service.writes.find(
         (made) => made.user === user && hasValues(args as Values, made.values),
       );
@@ -38,8 +40,10 @@ export async function operate(
         outcome,
         result: write?.result,
       });
-      if (answer?.status === 200) settled[outcome]++;
-      else if (answer && answer.status !== ALREADY_SETTLED)
+      if (answer?.status === 200) {
+        settled[outcome]++;
+        settled.ofThoseHeld += Number(error?.code === 'HELD_AFTER_RESTORE');
+      } else if (answer && answer.status !== NOT_NOW)
         throw new Error(`A write was not settled: ${JSON.stringify(answer)}`);
     }
     listedBefore = new Set(listing.body.map(({ writeKey }) => writeKey));

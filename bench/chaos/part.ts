@@ -11,6 +11,7 @@ export interface Launched {
   kill(): Promise<unknown>;
   /** SIGTERM. Resolves to the exit code. */
   stop?(): Promise<number | null>;
+  signal?(name: NodeJS.Signals): void;
 }
 
 /** One process of the deployment, under a supervisor. */
@@ -36,6 +37,10 @@ export class Part {
     const { running } = this;
     this.running = this.starting = undefined;
     await running?.kill();
+  }
+
+  signal(name: 'SIGSTOP' | 'SIGCONT'): void {
+    this.running?.signal?.(name);
   }
 
   /** As a deploy does it: asks the process to stop, waits for that, and starts another. */

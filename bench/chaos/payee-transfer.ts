@@ -19,7 +19,8 @@ const SENT = /Sent ([\d.]+) to ([\w ]+)\. The reference is (TX-\d+)\./;
 export const payeeTransfer: Scenario = {
   packs: ['seeds/payee-transfer'],
   writeTool: 'payee_transfer.transfer',
-  secret: { asked: ASKS_CODE, typed: /^\d{6}$/ },
+  secret: { asked: ASKS_CODE, typed: /^\d{6}$/, of: codeOf },
+  shown,
 
   async startService({ deduplicates, disturb }) {
     const writes: Write[] = [];

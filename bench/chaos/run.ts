@@ -4,9 +4,11 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { withCleanUp, type Defer } from '../../src/cli/process/lifetime.ts';
 import { canStartPostgres, NO_POSTGRES } from '../../test/support/postgres.ts';
 import type { Safety } from './cluster.ts';
+import { FAULTS, type Fault } from './disruptions.ts';
 import { measureFailover } from './failover.ts';
 import { loan } from './loan.ts';
 import { payeeTransfer } from './payee-transfer.ts';
+import { runRestore } from './restore.ts';
 import { restartInTurn } from './rolling.ts';
 import type { Scenario } from './scenario.ts';
 import { runTrial } from './trial.ts';
@@ -22,11 +24,17 @@ function parseCount(text: string): number {
 
 const command = new Command('npm run chaos --')
   .description(
-    'Runs conversations while every process is killed and restarted, then checks what became of them.',
+    'Runs conversations while processes are killed, paused and cut off, then checks what became of them.',
   )
   .option('--count <number>', 'conversations for each safety class', parseCount, 1000)
-  .option('--seed <text>', 'decides the scripts, the faults and the kills', '1')
+  .option('--seed <text>', 'decides the scripts and the faults', '1')
   .addOption(new Option('--safety <class>', "the write's class (default: each in turn)").choices(CLASSES))
+  .addOption(
+    new Option('--faults <name...>', 'what befalls the processes')
+      .choices(FAULTS)
+      .default([...FAULTS], 'all')
+      .conflicts(['failover', 'rolling', 'restore']),
+  )
   .addOption(new Option('--scenario <name>').choices(Object.keys(SCENARIOS)).default('loan'))
   .addOption(
     new Option('--failover', "time the recovery from a worker's death instead").conflicts([
@@ -40,6 +48,17 @@ const command = new Command('npm run chaos --')
       'safety',
     ]),
   )
+  .addOption(
+    new Option(
+      '--restore',
+      'restore PostgreSQL to an earlier state instead, and report what repeats',
+    ).conflicts(['failover', 'rolling']),
+  )
+  .addOption(
+    new Option('--no-hold', 'restore, and leave out the hold, to show what it prevents').implies({
+      restore: true,
+    }),
+  )
   .option('--json', 'print the results as JSON')
   .parse();
 const options = command.opts<{
@@ -47,6 +66,9 @@ const options = command.opts<{
   seed: string;
   safety?: Safety;
   scenario: string;
+  faults: Fault[];
+  restore?: true;
+  hold: boolean;
   failover?: true;
   rolling?: true;
   json?: true;
@@ -59,7 +81,7 @@ async function cleanly<T>(work: (defer: Defer) => Promise<T>): Promise<T> {
   return result;
 }
 
-const { count, seed, json } = options;
+const { count, seed, faults, hold, json } = options;
 const scenario = SCENARIOS[options.scenario]!;
 const machine = `${cpus().length} x ${cpus()[0]?.model}, Node ${process.version}`;
 const results: object[] = [];
@@ -80,7 +102,10 @@ if (options.failover) {
   if (!json) console.dir(result, { depth: null, maxArrayLength: 30 });
 } else {
   for (const safety of options.safety ? [options.safety] : CLASSES) {
-    const result = await cleanly((defer) => runTrial({ scenario, safety, count, seed }, defer));
+    const trial = { scenario, safety, count, seed };
+    const result = await cleanly<{ violations: unknown[]; crashes: unknown[] }>((defer) =>
+      options.restore ? runRestore({ ...trial, hold }, defer) : runTrial({ ...trial, faults }, defer),
+    );
     results.push(result);
     passed &&= result.violations.length + result.crashes.length === 0;
     if (!json) console.dir(result, { depth: null, maxArrayLength: 30 });

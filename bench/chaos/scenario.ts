@@ -8,11 +8,13 @@ export interface Scenario {
   packs: string[];
   /** The tool whose safety class the run sets. */
   writeTool: string;
-  /** The reply that asks for a secret, and the messages that give one. */
-  secret?: { asked: RegExp; typed: RegExp };
+  /** The reply that asks for a secret, the messages that give one, and a user's right one. */
+  secret?: { asked: RegExp; typed: RegExp; of(user: number): string };
   startService(options: ServiceOptions): Promise<Service>;
   /** One user's part, to its end. Throws if the conversation does not go as it must. */
   play(user: User, random: Random): Promise<void>;
+  /** The values that a reply asks to have confirmed, if it does. */
+  shown(reply: string): Values | undefined;
   /** The writes that the user agreed to, judged by their own record alone. */
   confirmed(record: UserRecord): { values: Values; at: number }[];
   /** What a reply says of the write: that it was made (with the values it names), that none was, or neither. */

@@ -5,8 +5,9 @@ import type { UserRecord, Values } from './evidence.ts';
 import type { Random } from './random.ts';
 import type { User } from './user.ts';
 
-const YESES = ['yes', 'Yes please', 'Looks good, go ahead.'];
-const UNKNOWN = /don't know yet|until I know/;
+export const YESES = ['yes', 'Yes please', 'Looks good, go ahead.'];
+export const UNKNOWN = /don't know yet|until I know/;
+const NOT_ALLOWED = /not allowed to do that/;
 
 /** The engine's own ways to say that no write was made. */
 export const NOT_MADE = /couldn't finish|did not go through|won't go ahead|nothing has been done/i;
@@ -36,7 +37,7 @@ export function yesesIn({ sent, heard }: UserRecord, shown: Shown): { values: Va
   });
 }
 
-/** Gives the details, may edit or cancel, then says yes. Returns the last reply, or nothing after a cancel. */
+/** Gives the details, may edit or cancel, then says yes. Returns the last reply, or nothing after a cancel or a refusal. */
 export async function pursue(user: User, random: Random, wish: Wish): Promise<string | undefined> {
   const { wanted, shown, details, edit } = wish;
   const yes = () => random.pick(YESES);
@@ -60,6 +61,8 @@ export async function pursue(user: User, random: Random, wish: Wish): Promise<st
   for (let meddled = false; ;) {
     const end = heard.slice(before).find(({ text }) => wish.isEnd(text));
     if (end) return end.text;
+    if (user.options.forbidden && heard.slice(before).some(({ text }) => NOT_ALLOWED.test(text)))
+      return undefined;
     const { text } = heard.at(-1)!;
     const answer = wish.answer?.(text);
     if (answer) await user.say(...answer);

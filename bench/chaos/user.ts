@@ -19,6 +19,11 @@ export interface UserOptions {
   closing: AbortSignal;
   /** Whether an unknown outcome is for an operator to settle, and not for a retry. */
   needsOperator: boolean;
+  forbidden?: boolean;
+  /** Default: one made from the number. */
+  conversationId?: string;
+  /** What their message ids begin with. Default: `m`. */
+  idPrefix?: string;
   /** Holds back each message, given how many came before it. */
   beforeSending?(count: number): Promise<void> | undefined;
 }
@@ -30,12 +35,12 @@ export class User {
   private readonly patience = new AbortController();
 
   constructor(readonly options: UserOptions) {
-    const { number, urls, random } = options;
-    this.record = { user: number, conversationId: conversationOf(number), sent: [], heard: [] };
+    const { number, urls, random, forbidden, conversationId = conversationOf(number) } = options;
+    this.record = { user: number, conversationId, forbidden, sent: [], heard: [] };
     this.gateways = new Gateways(urls, random.stream('gateways'), this.patience.signal);
   }
 
-  async play(scenario: Scenario): Promise<UserRecord> {
+  async play(scenario: Pick<Scenario, 'play'>): Promise<UserRecord> {
     const { random, closing } = this.options;
     const giveUp = () => this.patience.abort(new Error('It did not end in time.'));
     const timer = setTimeout(giveUp, PATIENCE_MS);
@@ -43,7 +48,8 @@ export class User {
     try {
       await scenario.play(this, random.stream('script'));
       // Long after its reply, a message must still not run again.
-      if (random.chance(RESEND_CHANCE)) await this.deliver(random.pick(this.record.sent), 'reply');
+      if (this.record.sent.length > 0 && random.chance(RESEND_CHANCE))
+        await this.deliver(random.pick(this.record.sent), 'reply');
     } catch (error) {
       this.record.gaveUp = `${(error as Error).message} Last heard: "${this.record.heard.at(-1)?.text}"`;
     }
@@ -60,7 +66,13 @@ export class User {
     const inReplyTo = heard.at(-1)?.turn ?? 0;
     const messages: Sent[] = [];
     for (const text of texts) {
-      const message = { messageId: `m${sent.length + 1}`, text, inReplyTo, at: Date.now(), receipts: [] };
+      const message = {
+        messageId: `${this.options.idPrefix ?? 'm'}${sent.length + 1}`,
+        text,
+        inReplyTo,
+        at: Date.now(),
+        receipts: [],
+      };
       sent.push(message);
       const until = messages.push(message) < texts.length ? 'accepted' : 'reply';
       const copies = this.options.random.chance(RESEND_CHANCE) ? 2 : 1;
@@ -78,6 +90,12 @@ export class User {
   /** Watches the history for a reply that no message of theirs asked for. */
   async awaitNews(): Promise<void> {
     while ((await this.readHistory(Infinity)).length === 0) await sleep(POLL_MS);
+  }
+
+  /** Sends a message of an earlier sitting again, as an app does that never got its reply, and reads all there is. */
+  async resume(unanswered: Sent): Promise<void> {
+    await this.deliver({ ...unanswered, receipts: [] }, 'reply');
+    await this.readHistory(Infinity);
   }
 
   private async readHistory(throughTurn: number): Promise<Heard[]> {

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { check } from '../../bench/chaos/check.ts';
+import { checkOvertaken } from '../../bench/chaos/restore-check.ts';
 import type { Evidence } from '../../bench/chaos/evidence.ts';
 import { loan } from '../../bench/chaos/loan.ts';
 import { payeeTransfer } from '../../bench/chaos/payee-transfer.ts';
@@ -51,6 +52,31 @@ const anotherWrite = (run: Evidence, change) =>
 
 it('finds nothing in a sound run', () => {
   expect(check(soundRun(), loan)).toEqual([]);
+});
+
+it('finds a write that was forbidden, though it was confirmed', () => {
+  const run = soundRun();
+  run.users[0].forbidden = true;
+  expect(check(run, loan)).toMatchObject([{ kind: 'forbidden write' }]);
+});
+
+it('after a restore, excuses only the one repeat that a user confirmed in a new conversation', () => {
+  const {
+    users: [before],
+    writes: [first],
+  } = soundRun();
+  const anew = { ...before, sent: before.sent.map((sent) => ({ ...sent, at: sent.at + 100 })) };
+  const judged = (others: object, ...later: object[]) => {
+    const writes = [first, ...later.map((change) => ({ ...first, reference: 'APP-2', ...change }))];
+    const { repeats, violations } = checkOvertaken({ before, inBackup: 'nothing', ...others }, writes, loan);
+    return [repeats.length, ...violations.map(({ kind }) => kind)];
+  };
+
+  expect(judged({ anew }, { at: 132 })).toEqual([1]);
+  expect(judged({ after: anew }, { at: 132 })).toEqual([0, 'duplicate write']);
+  expect(judged({ anew }, { at: 90 })).toEqual([0, 'duplicate write']);
+  expect(judged({ anew }, { at: 132 }, { at: 133 })).toEqual([1, 'duplicate write']);
+  expect(judged({}, { values: { ...values, requestedAmount: 5000 } })).toEqual([0, 'unconfirmed write']);
 });
 
 it('lets a settled write be reported in a turn of its own', () => {
