@@ -22,7 +22,9 @@ export async function servePacks(
     try {
       const change = { path: 'config/apply', detail: publishDetail };
       const publish = () => applyRows(database, rows, { note: 'turnkeep dev', needs, checked: true });
-      console.log(describePublished(await recorded(database, options?.env ?? {}, change, publish)));
+      const published = await recorded(database, options?.env ?? {}, change, publish);
+      // This process's own worker is about to have all that it needs.
+      console.log(describePublished({ ...published, lacking: undefined }));
       return toolbox;
     } catch (error) {
       await toolbox.close();
