@@ -80,8 +80,9 @@ export async function post(
 
 function deliveredReply(claimed: ClaimedReply): DeliveredReply {
   const { conversationId, turn, nonce, owner, content, reply } = claimed;
-  // With the nonce, a conversation that is erased and begun again does not repeat an id.
-  const digest = createHash('sha256').update(`delivery ${nonce} ${turn}`).digest('hex');
+  // With the nonce, a conversation that is erased and begun again does not repeat an id. With the time, neither does
+  // a turn whose number is used again after a restore.
+  const digest = createHash('sha256').update(`delivery ${nonce} ${turn} ${claimed.answeredAt}`).digest('hex');
   const choices = (reply.choices ?? []) as (Omit<Choice, 'number'> & { number?: number })[];
   return {
     type: 'reply',

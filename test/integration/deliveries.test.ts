@@ -47,6 +47,20 @@ const allSent = () =>
   until(async () => (await database.query(`select from ce_outbox where status = 'owed'`)).length === 0);
 
 describe('deliveries', () => {
+  it('give a new id to the reply of a turn that has run again after a restore', async () => {
+    const receiver = await serve();
+    await owe(1);
+    deliverTo(receiver.url);
+    await allSent();
+    await database.query(
+      `with again as (update ce_inbox set answered_at = answered_at + interval '1 minute')
+       update ce_outbox set status = 'owed', due_at = now()`,
+    );
+    await allSent();
+
+    expect(new Set(bodies(receiver).map(({ id }) => id)).size).toBe(2);
+  });
+
   it('keep their order and go one at a time, with three workers and a receiver that fails at times', async () => {
     const ids = await Promise.all(Array.from({ length: 20 }, () => owe(10)));
     const busy = new Set();
