@@ -23,6 +23,8 @@ export interface ReadSignal {
   announces: boolean;
 }
 
+const NO_LONGER_STORED = 'The signal is for a message that was erased, or lost in a restore.';
+
 const workflowId = z.object({ 'The workflow id': conversationIdSchema });
 
 export function readSignal(received: ReceivedSignal): ReadSignal {
@@ -40,6 +42,11 @@ export async function admitSignals(
 ): Promise<RejectedSignal[]> {
   const rejected: RejectedSignal[] = [];
   for (const signal of signals) {
+    // It lacks the message's sender and parameters, and taking its id would bar the app's own resend.
+    if (signal.announces) {
+      rejected.push({ messageId: signal.messageId, errorCode: 'NOT_FOUND', message: NO_LONGER_STORED });
+      continue;
+    }
     try {
       await admit(database, requestIn(signal, conversationId), 'signal');
     } catch (error) {

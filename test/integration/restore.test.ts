@@ -85,6 +85,22 @@ describe.skipIf(!canStartPostgres).each(['once', 'idempotent'])(
       expect(submits()).toHaveLength(1);
     });
 
+    it("is not asked for by the signal of a lost message, which leaves its id to the app's resend", async () => {
+      const chat = stack.conversation();
+      await stack.signal(chat.id, {
+        conversationId: chat.id,
+        messageId: 'lost',
+        message: 'Hi',
+        accepted: true,
+      });
+      await until(async () => (await stack.status(chat.id)).rejected.length > 0);
+
+      expect(await chat.say('Hi', { messageId: 'lost', inReplyTo: 0 })).toMatchObject({
+        success: true,
+        turn: 1,
+      });
+    });
+
     it('needs no review in a run that begins afterwards', async () => {
       await chats.cancelling.say('cancel');
       for (const chat of [chats.cancelling, chats.idle]) {
