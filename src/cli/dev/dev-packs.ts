@@ -17,12 +17,14 @@ export async function servePacks(
   defer: Defer,
 ): Promise<Toolbox> {
   async function load(): Promise<Toolbox> {
-    const { rows, packs } = await loadChecked(paths);
+    const { rows, packs, needs } = await loadChecked(paths);
     const toolbox = await openToolbox(packs, options);
     try {
       const change = { path: 'config/apply', detail: publishDetail };
-      const publish = () => applyRows(database, rows, { note: 'turnkeep dev', checked: true });
-      console.log(describePublished(await recorded(database, options?.env ?? {}, change, publish)));
+      const publish = () => applyRows(database, rows, { note: 'turnkeep dev', needs, checked: true });
+      const published = await recorded(database, options?.env ?? {}, change, publish);
+      // This process's own worker is about to have all that it needs.
+      console.log(describePublished({ ...published, lacking: undefined }));
       return toolbox;
     } catch (error) {
       await toolbox.close();
@@ -50,6 +52,9 @@ export async function servePacks(
   return {
     get extensions() {
       return current.extensions;
+    },
+    get provides() {
+      return current.provides;
     },
     get model() {
       return current.model;

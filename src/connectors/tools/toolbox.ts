@@ -17,8 +17,10 @@ import { Connections } from './connections.ts';
 import { notSent, tooLarge, unusableResult } from './failures.ts';
 import { importCode, joinCode, type Code } from './load-code.ts';
 import type { Started, TaskInput } from './pack-code.ts';
+import { providedBy } from './provided.ts';
 import { mapResult } from './result-mapping.ts';
 import { callSql } from './sql/call.ts';
+import { stopwatch } from '../../data/stopwatch.ts';
 
 /** How far a call has got, as the tool itself reports it. */
 export interface Progress {
@@ -30,16 +32,21 @@ export interface Progress {
 export interface CallOptions {
   signal: AbortSignal;
   onProgress: (progress: Progress) => void;
-  /** Called just before the request leaves. Until then, a timeout proves that the call had no effect. */
+  /**
+   * Called just before the request leaves, and throws if its time is over. Until then, a timeout proves that the
+   * call had no effect.
+   */
   onSend: () => void;
 }
 
 /** Everything that a worker can call, as its packs' files declare it. */
 export interface Toolbox {
   extensions: Extensions;
+  /** The provisions of its code and connections. */
+  provides: string[];
   /** A pack's own model client. */
   model?: ModelClient;
-  /** One attempt, within the request's timeout. Throws `EffectError`. */
+  /** One attempt, which sends nothing after the request's timeout. Throws `EffectError`. */
   call(
     request: ToolRequest | TaskRequest,
     signal: AbortSignal,
@@ -64,12 +71,11 @@ export async function openToolbox(
     await stopServices();
     throw error;
   }
-  const connections = new Connections(
-    packs,
-    started.map((own) => ({ ...env, ...own?.env })),
-  );
+  const envs = started.map((own) => ({ ...env, ...own?.env }));
+  const connections = new Connections(packs, envs);
   return {
     extensions: code.extensions,
+    provides: providedBy(packs, code, envs),
     model: code.model,
     async close() {
       await connections.close();
@@ -80,11 +86,14 @@ export async function openToolbox(
       const onProgress = ({ message, ...rest }: Progress): void =>
         report?.({ ...rest, message: message && hide(message) });
       let sent = false;
-      const onSend = (): void => void (sent = true);
       try {
-        const result = await inTime(request.timeoutMs, outer, (signal) =>
-          dispatch(code, connections, request, { signal, onProgress, onSend }),
-        );
+        const result = await inTime(request.timeoutMs, outer, (signal) => {
+          const onSend = (): void => {
+            signal.throwIfAborted();
+            sent = true;
+          };
+          return dispatch(code, connections, request, { signal, onProgress, onSend });
+        });
         return mapResult(
           checked(result ?? {}, hide),
           request.kind === 'tool' ? targetOf(request).mapping : undefined,
@@ -150,7 +159,10 @@ async function dispatch(
   }
 }
 
-/** The timeout holds even for a handler that ignores its signal. */
+/**
+ * The timeout holds even for a handler that ignores its signal. A process that was paused can go on before its timers
+ * fire, so the signal's `throwIfAborted` reads the clock.
+ */
 async function inTime<T>(
   timeoutMs: number,
   outer: AbortSignal,
@@ -162,10 +174,13 @@ async function inTime<T>(
     own.signal.addEventListener('abort', () => reject(own.signal.reason as Error)),
   );
   const failure = { code: 'TIMEOUT', message: `No answer came within ${timeoutMs} ms.` };
-  const timer = setTimeout(
-    () => own.abort(new EffectError(failure, { retryable: true, impact: 'unknown' })),
-    timeoutMs,
-  );
+  const timeOut = (): void => own.abort(new EffectError(failure, { retryable: true, impact: 'unknown' }));
+  const timer = setTimeout(timeOut, timeoutMs);
+  const elapsedMs = stopwatch();
+  own.signal.throwIfAborted = () => {
+    if (elapsedMs() > timeoutMs) timeOut();
+    AbortSignal.prototype.throwIfAborted.call(own.signal);
+  };
   // `outer` can live as long as the worker, so it must not keep a hold on each call.
   const follow = (): void => own.abort(outer.reason);
   outer.addEventListener('abort', follow);

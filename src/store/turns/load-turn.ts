@@ -16,6 +16,8 @@ import { jsonText } from '../connection/json-text.ts';
 export interface Pin {
   /** Null when nothing was published. */
   version: number | null;
+  /** The earlier versions on which the turn's runs have gone on. */
+  earlier?: number[];
   now: number;
   hasModel: boolean;
   publicUrl?: string;
@@ -35,6 +37,7 @@ export interface OpenTurn {
   messageId: string;
   number: number;
   seenTurn: number | null;
+  hasty: boolean;
   content: MessageContent;
   inputParams: JsonObject | null;
   /** These three are null until the turn first suspends. */
@@ -67,15 +70,24 @@ export interface Loaded {
   known: string[];
 }
 
+// The first message after a restore may answer a question that was lost, so it counts as having seen none.
+const SEEN_TURN = `case when ce_inbox.turn > c.restored_turn and c.answered_turn <= c.restored_turn and seen_turn > 0
+  then 0 else seen_turn end`;
+
+// A browser's client may send what was typed as soon as a reply arrives, before anyone can have read that.
+const HASTY = `message ->> 'mayBeQueued' is not null and exists (
+  select from ce_inbox seen where seen.conversation_id = $1 and seen.turn = ce_inbox.seen_turn
+    and ce_inbox.accepted_at < seen.answered_at + interval '2 seconds')`;
+
 const LOAD = `
   select c.conversation_id as "conversationId", nonce, revision, c.turn, state_json as state, digest,
     ${WAKE_AT_MS} as "wakeAt", wake_at <= now() as "wakeDue",
     (select version from ce_config_active) as "activeVersion",
     exists (select from ce_effect where conversation_id = $1 and status in ('started', 'unknown')) as unsettled,
     (select reply from ce_inbox where conversation_id = $1 and turn = c.spoken_turn) as "lastReply",
-    (select json_build_object('messageId', message_id, 'number', turn, 'seenTurn', seen_turn,
+    (select json_build_object('messageId', message_id, 'number', turn, 'seenTurn', ${SEEN_TURN},
         'content', message, 'inputParams', input_params, 'pin', pin, 'journal', journal, 'timings', timings,
-        'audited', audited, 'traceparent', traceparent,
+        'audited', audited, 'traceparent', traceparent, 'hasty', ${HASTY},
         'ageMs', (date_part('epoch', now() - accepted_at) * 1000)::bigint)
       from ce_inbox where conversation_id = $1 and turn = c.turn + 1) as open,
     (select coalesce(json_agg(id), '[]') from json_array_elements_text($2::json) id,
@@ -99,24 +111,41 @@ export interface PendingEffect {
   traceparent?: string | null;
 }
 
+export interface LoadedEffect extends PendingEffect {
+  activeVersion: number | null;
+  /** Those that its turn has used. */
+  versions: number[];
+}
+
+interface EffectRow {
+  turn: number;
+  traceparent: string | null;
+  pin: Pin;
+  activeVersion: number | null;
+}
+
+const EFFECT_ROW = `turn, traceparent, pin, (select version from ce_config_active) as "activeVersion"`;
+
+function effectIn(conversationId: string, row: EffectRow, request: EffectRequest): LoadedEffect {
+  const { turn, traceparent, activeVersion, pin } = row;
+  const versions = [pin.version!, ...(pin.earlier ?? [])];
+  return { conversationId, turn, request, traceparent, activeVersion, versions };
+}
+
 /** The journal's request under `key`, unless it has an outcome or its turn is over. */
 export async function loadPendingEffect(
   database: Database,
   conversationId: string,
   messageId: string,
   key: string,
-): Promise<PendingEffect | undefined> {
-  const [row] = await database.query<{
-    turn: number;
-    traceparent: string | null;
-    entry: Journal['entries'][string] | null;
-  }>(
-    `select turn, traceparent, journal -> 'entries' -> $3::text as entry from ce_inbox
+): Promise<LoadedEffect | undefined> {
+  const [row] = await database.query<EffectRow & { entry: Journal['entries'][string] | null }>(
+    `select ${EFFECT_ROW}, journal -> 'entries' -> $3::text as entry from ce_inbox
      where conversation_id = $1 and message_id = $2 and answered_at is null`,
     [conversationId, messageId, key],
   );
   if (!row?.entry || row.entry.outcome) return undefined;
-  return { conversationId, turn: row.turn, request: row.entry.request, traceparent: row.traceparent };
+  return effectIn(conversationId, row, row.entry.request);
 }
 
 export async function loadAfterwards(
@@ -124,15 +153,11 @@ export async function loadAfterwards(
   conversationId: string,
   messageId: string,
   index: number,
-): Promise<PendingEffect | undefined> {
-  const [row] = await database.query<{
-    turn: number;
-    traceparent: string | null;
-    request: EffectRequest | null;
-  }>(
-    `select turn, traceparent, journal -> 'afterwards' -> $3::int as request from ce_inbox
+): Promise<LoadedEffect | undefined> {
+  const [row] = await database.query<EffectRow & { request: EffectRequest | null }>(
+    `select ${EFFECT_ROW}, journal -> 'afterwards' -> $3::int as request from ce_inbox
      where conversation_id = $1 and message_id = $2`,
     [conversationId, messageId, index],
   );
-  return row?.request ? { ...row, conversationId, request: row.request } : undefined;
+  return row?.request ? effectIn(conversationId, row, row.request) : undefined;
 }
