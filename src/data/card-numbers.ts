@@ -32,7 +32,7 @@ export function cardNumbersIn(text: string): Span[] {
 }
 
 export function withoutCardNumbers(text: string): string {
-  return replaceSpans(text, cardNumbersIn(text), REDACTED);
+  return replaceSpans(text, cardNumbersIn(text), () => REDACTED);
 }
 
 function isPrinted(groups: string[]): boolean {

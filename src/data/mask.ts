@@ -14,10 +14,11 @@ export const REDACTED = '[redacted]';
 export type Span = [start: number, end: number];
 
 /** The spans are in order of their starts. Those that overlap get one mask. */
-export function replaceSpans(text: string, spans: Span[], mask: string): string {
+export function replaceSpans(text: string, spans: Span[], maskOf: (span: Span) => string): string {
   let [result, at] = ['', 0];
-  for (const [start, end] of spans) {
-    if (start >= at) result += text.slice(at, start) + mask;
+  for (const span of spans) {
+    const [start, end] = span;
+    if (start >= at) result += text.slice(at, start) + maskOf(span);
     at = Math.max(at, end);
   }
   return result + text.slice(at);

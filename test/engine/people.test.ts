@@ -52,7 +52,7 @@ describe('an approval', () => {
       description: 'Send the money',
       args: { amount: 5000 },
     });
-    expect(chat.conversation.wakeAt).toBeNull();
+    expect(chat.conversation.wakeAt).toBe(chat.clock.now + 7 * 24 * 60 * MINUTE);
 
     chat.clock.now += 5 * 24 * 60 * MINUTE;
     for (const nudge of ['yes', 'try again', 'hello?', 'blorp'])
@@ -414,8 +414,111 @@ describe('with no message', () => {
   it('does not talk over an operator', async () => {
     const chat = await wire(reminding);
     await chat.sayAll('wire 20', 'talk to a human');
+    await chat.operator('Hello.');
     expect((await chat.ring()).text).toBe('');
     expect(chat.conversation.wakeAt).toBeNull();
+  });
+});
+
+describe('an approval that nobody gives', () => {
+  const DAY = 24 * 60 * MINUTE;
+
+  it('expires after seven days, tells the user, and undoes what led to it', async () => {
+    const chat = await wire();
+    await chat.sayAll('wire 5000', 'yes');
+    const [{ id }] = chat.attention();
+    const reply = await chat.ring();
+    expect(reply.text).toMatch(/^Your request was not approved in time/);
+    expect(reply.stages).toContain('APPROVAL_EXPIRED');
+    expect(chat.attention()).toEqual([]);
+    expect((await chat.decide(true, id)).text).toBe('');
+    expect(chat.called()).toEqual(['wire.hold', 'wire.release']);
+  });
+
+  it('is not taken late, even if its timer has not rung', async () => {
+    const chat = await wire();
+    await chat.sayAll('wire 5000', 'yes');
+    chat.clock.now += 400 * DAY;
+    expect((await chat.decide(true)).text).toMatch(/not approved in time/);
+    expect(chat.sent()).toEqual([]);
+  });
+
+  it('expires behind another flow, and is not put off by the user asking again', async () => {
+    const chat = await wire(configOf('test/packs/wire', 'seeds/loan'));
+    await chat.sayAll('wire 5000', 'yes');
+    const due = chat.conversation.wakeAt;
+    chat.clock.now += 6 * DAY;
+    await chat.sayAll('try again', 'I want a loan');
+    expect(chat.conversation.wakeAt).toBe(due);
+    expect((await chat.ring()).text).toMatch(/not approved in time[^]*customerId/);
+  });
+
+  it('waits for good where the pack says so', async () => {
+    const chat = await wire(configOf('test/packs/wire', setting('turnkeep.approval.ttl-minutes', 0)));
+    await chat.sayAll('wire 5000', 'yes');
+    chat.clock.now += 400 * DAY;
+    await chat.decide(true);
+    expect(chat.sent()).toEqual([5000]);
+  });
+});
+
+it('takes no yes after the user was told of the expiry, on a worker whose clock is behind', async () => {
+  const chat = await wire();
+  await chat.say('wire 20');
+  await chat.ring();
+  chat.clock.now -= 10 * MINUTE;
+  expect((await chat.say('yes')).text).toMatch(/expired/);
+  expect(chat.sent()).toEqual([]);
+});
+
+describe('a hand-off that nobody has answered', () => {
+  it('lets a flow run to its end, and stays in the inbox', async () => {
+    const chat = await wire();
+    await chat.say('human');
+    expect(await chat.say('wire money')).toMatchObject({
+      text: 'How much?',
+      waitingFor: 'operator',
+      expects: { kind: 'slots' },
+    });
+    expect((await chat.sayAll('20', 'yes')).text).toBe('Wired, as W-1.');
+    expect((await chat.say('is anybody there')).text).toMatch(/^I have kept that/);
+    expect(chat.attention()).toMatchObject([{ kind: 'handoff', operator: null }]);
+  });
+
+  it('takes no bare answer for the question that it paused, until that is asked again', async () => {
+    const chat = await wire();
+    await chat.sayAll('wire 20', 'human');
+    for (const text of ['ok', 'yes', '300', 'no'])
+      expect((await chat.say(text)).text).toMatch(/^I have kept that/);
+    expect((await chat.say('wire 30')).text).toMatch(/Wire 30\?$/);
+    await chat.say('yes');
+    expect(chat.sent()).toEqual([30]);
+  });
+
+  it('gives "cancel" to a flow that is asking, and a later "yes" to the operator who has come', async () => {
+    const chat = await wire();
+    expect(await chat.sayAll('human', 'wire 20', 'cancel')).toMatchObject({
+      text: "Okay, I won't go ahead.",
+      waitingFor: 'operator',
+    });
+    await chat.say('wire 30');
+    await chat.operator('Hello, shall I call you?');
+    expect((await chat.say('yes')).text).toBe('');
+    expect(chat.sent()).toEqual([]);
+  });
+
+  it('ends after a quarter of an hour, and an operator can still take it up or close it', async () => {
+    const chat = await wire();
+    const since = chat.clock.now;
+    await chat.sayAll('wire money', 'human');
+    const reply = await chat.ring();
+    expect(chat.clock.now - since).toBe(15 * MINUTE);
+    expect(reply.text).toMatch(/nobody has been able to answer[^]*How much\?$/);
+    expect(reply.waitingFor).toBeUndefined();
+    expect((await chat.say('20')).text).toBe('Wire 20?');
+    expect(chat.attention()).toEqual([{ kind: 'handoff', since, operator: null, unanswered: true }]);
+    expect((await chat.operator('')).text).toBe('');
+    expect(chat.attention()).toEqual([]);
   });
 });
 

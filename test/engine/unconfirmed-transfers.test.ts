@@ -120,7 +120,7 @@ it('every transfer follows a yes to its amount, payee and fee, and then the righ
         }
       }
     }),
-    { seed: 20270102, numRuns: Number(process.env.PROPERTY_RUNS ?? 400) },
+    { seed: 20270102, numRuns: Number(process.env.PROPERTY_RUNS ?? 450) },
   );
   expect(transfers).toBeGreaterThan(30);
 });

@@ -26,7 +26,7 @@ async function hold(config, graph, { armsOf, slots }, { below, chance, oneOf }, 
   let erratic = true;
   let unknown: string | undefined;
 
-  const backEnd = (args, { name, writeKey }) => {
+  const backEnd = (args, { name, writeKey, transient }) => {
     // A resend under the key of a write that took effect only gets its answer.
     if (answered.has(writeKey)) return ((unknown = undefined), { n: 1 });
     const fault =
@@ -36,7 +36,7 @@ async function hold(config, graph, { armsOf, slots }, { below, chance, oneOf }, 
     referee.sees(name, args, works);
     if (writeKey && works) answered.add(writeKey);
     if (fault === 'refused') referee.allowsUndo();
-    if (fault === 'unknown') unknown = name;
+    if (fault === 'unknown' && !transient) unknown = name;
     return fault ? failing(fault, fault === 'refused' ? 422 : 503)() : { n: 1 + below(erratic ? 9 : 7) };
   };
   // The engine takes whatever a tool throws for an outage, so a broken invariant is kept for after the turn.

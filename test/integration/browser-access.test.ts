@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { gatewaySettings } from '../../src/cli/process/settings.ts';
-import { conversationAt, http } from '../support/conversation.ts';
+import { conversationAt, http, LOAN_TURNS } from '../support/conversation.ts';
 import { startStack, type Stack } from '../support/stack.ts';
 
 const origin = 'https://app.example.com';
@@ -206,4 +207,27 @@ it('reads the lists as people type them, and refuses a wildcard or a path', () =
   for (const bad of ['*', origin]) {
     expect(() => gatewaySettings({ TURNKEEP_ALLOWED_HOSTS: bad })).toThrow('TURNKEEP_ALLOWED_HOSTS');
   }
+});
+
+describe("a browser's yes", () => {
+  async function afterChange() {
+    const chat = conversationAt(open);
+    for (const text of LOAN_TURNS.slice(1, 3)) await chat.say(text);
+    const send = async (message: string, fields = {}) =>
+      (await chat.post({ message, ...fields }, { origin })).body;
+    return { send, shown: await send('Change the amount to 900000') };
+  }
+
+  it('is asked for again if it comes at once and names no turn, and counts after a moment', async () => {
+    const { send } = await afterChange();
+    for (let count = 0; count < 2; count++)
+      expect((await send('yes')).payload.value).toMatch(/^To be sure, I need to ask again.*900000/);
+    await sleep(2100);
+    expect((await send('yes')).state).not.toBe('CONFIRMATION');
+  });
+
+  it('counts at once if it names the turn', async () => {
+    const { send, shown } = await afterChange();
+    expect((await send('yes', { inReplyTo: shown.turn })).state).not.toBe('CONFIRMATION');
+  });
 });

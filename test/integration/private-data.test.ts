@@ -3,7 +3,7 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { findTemporalCli } from '../../src/cli/dev/temporal-cli.ts';
 import { turnkeep } from '../support/cli.ts';
 import { http } from '../support/conversation.ts';
@@ -15,6 +15,33 @@ import { until } from '../support/until.ts';
 
 /** Ids and timestamps are random digits, so a search of whole tables takes the values in full. */
 const VALUES = /4929.?1736|1974-03|March (9, )?1974|83,?250\.5|rtlich/i;
+
+it.skipIf(!hasDatabaseServer)(
+  'keeps a card number that nothing asked for out of every table, history and log',
+  async () => {
+    const site = await startPrivateDeployment({}, { marked: false });
+    onTestFinished(site.stop);
+    const chat = site.conversation();
+    const { payload } = await chat.say('erm, is 5555 5555 5555 4444 any good to you?');
+    await chat.say('and what about 5555555555554444 then');
+    const traces = /5555.?5555/;
+
+    expect(payload.value).toContain('I have not kept that card number');
+    expect(await site.tablesMatching(/any good to you/)).toEqual(
+      expect.arrayContaining(['ce_inbox', 'ce_audit']),
+    );
+    expect(await site.tablesMatching(traces)).toEqual([]);
+    const history = await site.temporal.workflow.getHandle(chat.id).fetchHistory();
+    const signals = history.events.flatMap(
+      (event) => event.workflowExecutionSignaledEventAttributes?.input.payloads ?? [],
+    );
+    expect(signals.map(({ data }) => JSON.parse(Buffer.from(data).toString()).message)).toEqual([
+      'erm, is [redacted] any good to you?',
+      'and what about [redacted] then',
+    ]);
+    expect(site.logs()).not.toMatch(traces);
+  },
+);
 
 describe.skipIf(!hasDatabaseServer)('private data', () => {
   let site;

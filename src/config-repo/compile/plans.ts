@@ -81,6 +81,7 @@ function compilePlan(context: PlanContext, row: RowOf<'ce_mcp_planner'>): Plan {
     ),
     resendable: new Map([...impliedResends(calls), ...resends]),
     confirms: new Map(confirms.map((step) => [step.state, step])),
+    limited: collects.filter(({ attempts }) => attempts),
     collects: collected,
     halts: new Set([...questions.map((step) => step.state), ...(state && busyState ? [busyState] : [])]),
     answer: answer === undefined ? undefined : localizedTemplate('plan.answer', answer),

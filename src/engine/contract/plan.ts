@@ -10,6 +10,8 @@ export interface Plan {
   choosing: Map<string, ChoiceStep>;
   /** By slot, the call that sent the user its value, and how often they may ask for it again. */
   resendable: Map<string, { step: string; max: number }>;
+  /** The steps that limit the attempts at a slot. */
+  limited: CollectStep[];
   /** The confirm steps, by the state in which each asks. */
   confirms: Map<string, ConfirmStep>;
   /** The slots that its steps ask for. */

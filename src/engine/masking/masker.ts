@@ -76,7 +76,7 @@ export class Masker {
         sign.test(text) ? this.spansIn(text, text.replace(escapes, unescaped), units) : [],
       ),
     ].sort(([a], [b]) => a - b);
-    return replaceSpans(text, spans, PRIVATE);
+    return replaceSpans(text, spans, () => PRIVATE);
   }
 
   json(value: Json): Json {

@@ -1,6 +1,7 @@
 /** How many of a slot's values a plan has refused. For a secret the count outlasts the run, or it would limit nothing. */
-import type { CollectStep } from '../contract/plan.ts';
+import type { CallStep, CollectStep, Plan, Ruling } from '../contract/plan.ts';
 import { isSecret } from '../masking/secrets.ts';
+import { findRecord } from '../run/records.ts';
 import type { Turn } from '../turn/turn.ts';
 
 export function countRefusal(turn: Turn, slot: string): void {
@@ -20,6 +21,13 @@ export function hasNoAttemptsLeft(turn: Turn, { attempts }: CollectStep, slots: 
   const refused = (slot: string): number =>
     Math.max(turn.run.refusals?.[slot] ?? 0, isSecret(turn, slot) ? wrongLately(turn, slot) : 0);
   return attempts !== undefined && slots.some((slot) => refused(slot) >= attempts.max);
+}
+
+/** The ruling that ends the plan before one of these calls sends a code for which no attempts are left. */
+export function lockedOut(turn: Turn, { limited, resendable }: Plan, calls: CallStep[]): Ruling | undefined {
+  const isSentBy = (slot: string): boolean =>
+    calls.some(({ name }) => name === resendable.get(slot)?.step && !findRecord(turn.run, name)?.made);
+  return limited.find((step) => hasNoAttemptsLeft(turn, step, step.slots.filter(isSentBy)))?.attempts!.then;
 }
 
 function wrongLately({ state, input }: Turn, slot: string): number {

@@ -11,6 +11,7 @@ import { faulted, type Ending, type StepEnding } from './ending.ts';
 import { slotsBehind } from './plan-call.ts';
 import { stopAt } from './rulings.ts';
 import { startFlow } from './start-step.ts';
+import { lockedOut } from './attempts.ts';
 
 /** Walks the plan from its first step. A step whose record still holds is passed without a call or a question. */
 export async function runPlan(turn: Turn, plan: Plan): Promise<Ending> {
@@ -119,6 +120,8 @@ class Walk {
   private async call(steps: CallStep[]): Promise<StepEnding | undefined> {
     const { turn, plan, passed, tools } = this;
     const open = steps.filter(({ address }) => !this.sealed.has(address));
+    const locked = lockedOut(turn, plan, open);
+    if (locked) return stopAt(turn, locked);
     // Noted before the call, so that a write of unknown outcome seals too.
     for (const { address } of open.filter((step) => step.seals))
       recordOf(turn.run, address).follows = passed.filter((other) => other !== address);

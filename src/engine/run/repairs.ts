@@ -13,12 +13,15 @@ import type { FlowRun } from '../contract/state.ts';
 import { stop, type StepOutcome } from '../turn/step.ts';
 import type { Turn } from '../turn/turn.ts';
 import { ask, end } from './decision.ts';
+import { MASK, REDACTED } from '../../data/mask.ts';
 
 /** Asks again: for one slot at a time, saying what it takes, and from the third miss on with the ways out. */
 export function reprompt(turn: Turn): void {
   const { run, pass } = turn;
   const { acts, why } = pass.reading;
   const confirming = turn.awaits === 'confirmation';
+  // The user has been told why it was not taken.
+  if (turn.secretText === undefined && [MASK, REDACTED].includes(pass.text.trim())) return;
   run.misses++;
   if (run.misses >= 2 && run.waiting.kind === 'check') dropGuesses(run);
   const hedge = (['conditional', 'nearYes'] as const).find((act) => confirming && acts.includes(act));

@@ -13,6 +13,7 @@ import { readInRun } from '../message/situation.ts';
 import { actsIn, askAgain, handOn } from './idle-run.ts';
 import { withListing } from '../choices/listing.ts';
 import { hasOpenQuestion } from '../people/attention.ts';
+import { classify } from '../message/classify.ts';
 
 /** Once a person has answered, no message reaches a flow, a rule or the model. Until then, flows go on working. */
 export const handOff: Step = {
@@ -38,9 +39,9 @@ export function isForOperator(turn: Turn): boolean {
   const { state, pass } = turn;
   if (state.handoff?.operator !== null || hasOpenQuestion(turn)) return false;
   const { request, cancels, certain } = pass.understanding;
-  const goesOn =
-    isUnderway(turn.run) && certain && (pass.has('resume') || (pass.offersValues && !pass.reading.bare));
-  return !request?.candidates.length && !cancels && !goesOn;
+  const goesOn = certain && (pass.has('resume') || (pass.offersValues && !pass.reading.bare));
+  const namesFlow = request?.candidates.length || classify(turn, pass.text).length > 0;
+  return !namesFlow && !cancels && !(goesOn && isUnderway(turn.run));
 }
 
 export function keepForOperator(turn: Turn): StepOutcome {
