@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { pino } from 'pino';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { temporalSettings } from '../../src/client/temporal.ts';
+import { loadPacks } from '../../src/config-repo/packs/load-packs.ts';
 import { keepRetentionScheduled, retentionFromEnv, retentionId } from '../../src/data-rights/retention.ts';
 import { openToolbox } from '../../src/connectors/tools/toolbox.ts';
 import { startWorker } from '../../src/worker/start-worker.ts';
@@ -74,7 +75,9 @@ it('erases what is idle and waits for nothing, and only while a period is set', 
   await stack.stopWorker();
   const worker = await startWorker(temporal, {
     ...parts,
-    toolbox: await openToolbox([], { env: {} }),
+    toolbox: await openToolbox((await loadPacks(['seeds/loan'])).packs, {
+      env: { LOAN_API_URL: stack.bank.url },
+    }),
     model: undefined,
   });
   expect(await runNow().finally(() => worker.stop())).toEqual({ erased: 121, days: 30 });
