@@ -1,3 +1,4 @@
+import { AWAITING } from '../../src/store/turns/load-turn.ts';
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Defer } from '../../src/cli/process/lifetime.ts';
@@ -22,7 +23,7 @@ const LOST_SHARE = 0.5;
 const QUIET_MS = 120_000;
 
 const IN_BACKUP = `
-  select conversation_id as id, accepted > turn or state_json -> 'run' ->> 'awaiting' <> 'nothing' as open
+  select conversation_id as id, accepted > turn or ${AWAITING} <> 'nothing' as open
   from ce_conversation`;
 const LEFT_OPEN = `
   select conversation_id as "conversationId", 'Turn ' || turn || ' was never answered.' as detail

@@ -27,7 +27,7 @@ const server = createServer(async (request, response) => {
   const { code } = JSON.parse((await text(request)) || '{}');
   const key = request.headers['idempotency-key'];
   if (request.url === '/pay') bank.paid++;
-  if (!bank.answers.has(key)) bank.answers.set(key, { valid: code === CODE });
+  if (!bank.answers.has(key)) bank.answers.set(key, { valid: code === CODE, code: Number(code) });
   if (bank.hangsUp) request.socket.destroy();
   else response.setHeader('content-type', 'application/json').end(JSON.stringify(bank.answers.get(key)));
 });

@@ -1,4 +1,4 @@
-import { isNumber, mapLeaves } from '../../data/integers.ts';
+import { isNumber } from '../../data/integers.ts';
 import type { Target } from '../../config-repo/compile/target.ts';
 import type { Pack } from '../../config-repo/packs/pack.ts';
 import {
@@ -82,7 +82,8 @@ export async function openToolbox(
       await stopServices();
     },
     async call(request, outer, report) {
-      const hide = (text: string): string => masked(connections.hide(text), request.secret?.values ?? []);
+      const secrets = request.secret?.values ?? [];
+      const hide = (text: string): string => masked(connections.hide(text), secrets);
       const onProgress = ({ message, ...rest }: Progress): void =>
         report?.({ ...rest, message: message && hide(message) });
       let sent = false;
@@ -95,7 +96,7 @@ export async function openToolbox(
           return dispatch(code, connections, request, { signal, onProgress, onSend });
         });
         return mapResult(
-          checked(result ?? {}, hide),
+          checked(result ?? {}, hide, secrets),
           request.kind === 'tool' ? targetOf(request).mapping : undefined,
         );
       } catch (error) {
@@ -104,7 +105,7 @@ export async function openToolbox(
           {
             ...failure,
             message: hide(failure.message),
-            ...(failure.body !== undefined && { body: checkedBody(failure.body, hide) }),
+            ...(failure.body !== undefined && { body: storable(checked(failure.body, hide, secrets)) }),
           },
           sent ? verdict : { ...verdict, impact: 'none' },
         );
@@ -193,20 +194,15 @@ async function inTime<T>(
 }
 
 /** A copy as plain JSON, within the limits, and without any secret that the other side has echoed. */
-function checked(result: Json, hide: (text: string) => string): Json {
+function checked(result: Json, hide: (text: string) => string, secrets: string[]): Json {
   if (nestsTooDeep(result))
     throw unusableResult(`The result is nested more than ${RESULT_LIMIT_LEVELS} deep.`);
   const text = writeJson(result, undefined, (_key, value) => {
     if (typeof value === 'string') return hide(value);
+    if (isNumber(value) && secrets.some((secret) => secret.replace(/^0+/, '') === `${value}`)) return MASK;
     if (!isObject(value) || Object.keys(value).every((key) => hide(key) === key)) return value;
     return Object.fromEntries(Object.entries(value).map(([key, inner]) => [hide(key), inner]));
   });
   if (Buffer.byteLength(text) > RESULT_LIMIT_BYTES) throw tooLarge();
   return readJson(text);
-}
-
-/** An error often quotes what it has refused, and may quote a code as a number. */
-function checkedBody(body: Json, hide: (text: string) => string): Json {
-  const plain = mapLeaves(body, (leaf) => (isNumber(leaf) && hide(`${leaf}`) === MASK ? MASK : leaf));
-  return storable(checked(plain, hide));
 }

@@ -1,5 +1,4 @@
 import type { PgDatabase, PgQueryResultHKT } from 'drizzle-orm/pg-core';
-import { EXACT_JSON } from '../../data/driver-json.ts';
 
 export type Parameter = string | number | boolean | null;
 

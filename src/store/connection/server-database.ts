@@ -6,6 +6,7 @@ import { throughOutage, wentSilent } from './outages.ts';
 import { keepListening, SilenceWatch } from './silence.ts';
 import { Sockets, type Sessions } from './sockets.ts';
 import { EXACT_JSON } from '../../data/driver-json.ts';
+import { writeJson } from '../../data/json.ts';
 
 const STATEMENT_SECONDS = 20;
 const QUESTION_SECONDS = 2;
@@ -31,8 +32,7 @@ export function openServer(url: string, { listenUrl, patient }: DatabaseOptions)
 
   /** The server would keep them for hours, and after a few such faults have no connection left to give. */
   function endSessions(sessions: Sessions): void {
-    const ages = () =>
-      JSON.stringify([...sessions].map(([pid, at]) => ({ pid, ms: performance.now() - at })));
+    const ages = () => writeJson([...sessions].map(([pid, at]) => ({ pid, ms: performance.now() - at })));
     throughOutage(closing.signal, () => query(END_SESSIONS, [ages()])).catch(() => {});
   }
 

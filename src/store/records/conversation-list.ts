@@ -3,6 +3,7 @@ import type { JsonObject } from '../../data/json.ts';
 import type { Database, Parameter } from '../connection/database.ts';
 import { epochMs } from './ranges.ts';
 import { UNKNOWN_WRITE } from '../writes/unknown-writes.ts';
+import { AWAITING } from '../turns/load-turn.ts';
 
 export type Need = 'approval' | 'handoff' | 'unknown';
 
@@ -85,7 +86,7 @@ export async function readConversation(
 ): Promise<(ListedConversation & { slots: JsonObject; awaiting: string }) | undefined> {
   const [row] = await database.query<ListedConversation & { slots: JsonObject; awaiting: string }>(
     `select ${COLUMNS}, coalesce(state_json -> 'run' -> 'slots', '{}') as slots,
-       coalesce(state_json #>> '{run,waiting,kind}', state_json #>> '{run,awaiting}', 'nothing') as awaiting
+       ${AWAITING} as awaiting
      from ce_conversation c where conversation_id = $1`,
     [conversationId],
   );

@@ -13,6 +13,9 @@ import { WAKE_AT_MS } from './events.ts';
 import type { MessageContent } from './inbox.ts';
 import { jsonText } from '../connection/json-text.ts';
 
+/** What a conversation's run waits for, in SQL. A state stays in its old format until its next turn. */
+export const AWAITING = `coalesce(state_json #>> '{run,waiting,kind}', state_json #>> '{run,awaiting}', 'nothing')`;
+
 export interface Pin {
   /** Null when nothing was published. */
   version: number | null;

@@ -3,6 +3,7 @@
  * held as unknown, and not sent, until an operator has looked for it on the other side.
  */
 import type { Database } from '../connection/database.ts';
+import { AWAITING } from '../turns/load-turn.ts';
 
 const UNSETTLED = `exists (
   select from ce_effect e where e.conversation_id = c.conversation_id and status in ('started', 'unknown'))`;
@@ -10,7 +11,7 @@ const UNSETTLED = `exists (
 const HOLD = `
   with held as (
     update ce_conversation c set restored_turn = accepted
-    where accepted > turn or state_json -> 'run' ->> 'awaiting' <> 'nothing'
+    where accepted > turn or ${AWAITING} <> 'nothing'
       or json_array_length(state_json -> 'stack') > 0 or ${UNSETTLED}
     returning conversation_id, accepted > turn as open
   ), doubted as (
