@@ -1,5 +1,5 @@
 /** Secret slots, such as one-time codes. A value lives for the turn in which it is typed, and only a call sees it. */
-import type { JsonObject } from '../../data/json.ts';
+import type { Json, JsonObject } from '../../data/json.ts';
 import { MASK } from '../../data/mask.ts';
 import { noteDoubt, noteValues } from './notes.ts';
 import type { Call } from '../contract/state.ts';
@@ -57,4 +57,13 @@ export function withoutSecret(turn: Turn, doubt: Doubt): Doubt {
 /** A request made while a secret is asked for goes on without anything that could be the secret. */
 export function withoutCodes({ secretText }: Turn, text: string): string {
   return secretText === undefined ? text : text.replace(/\S*\p{N}\S*/gu, '').trim();
+}
+
+/** A mask is never a value, whether a user, code or a model has taken it for one. A longer free text may hold one. */
+export function isMask(turn: Turn, slot: string, value: Json): boolean {
+  if (typeof value !== 'string') return false;
+  const masks =
+    turn.message.text === turn.input.message.text ? /\[(secret|private|redacted)\]/g : /secret|redacted/gi;
+  const rest = value.replace(masks, '');
+  return rest !== value && (turn.form?.slot(slot)?.kind !== 'text' || !/[\p{L}\p{N}]/u.test(rest));
 }

@@ -2,7 +2,6 @@
 import type { Config } from '../contract/config.ts';
 import type { ConversationState } from '../contract/state.ts';
 import { cardNumbersIn } from '../../data/card-numbers.ts';
-import type { Json } from '../../data/json.ts';
 import { MASK, REDACTED, replaceSpans, type Span } from '../../data/mask.ts';
 import { readMessage, type Form, type Reading, type Slot } from '../../language/index.ts';
 import { classify } from '../message/classify.ts';
@@ -141,13 +140,4 @@ function isOrdinary(reading: Read, text: string, span: Span): boolean {
     ) ||
     (certainty === 'sure' && !bare && doubts.length + spans.length === 0 && reading.aside === '')
   );
-}
-
-/** A mask is never a value, whether a user, code or a model has taken it for one. A longer free text may hold one. */
-export function isMask(turn: Turn, slot: string, value: Json): boolean {
-  if (typeof value !== 'string') return false;
-  const masks =
-    turn.message.text === turn.input.message.text ? /\[(secret|private|redacted)\]/g : /secret|redacted/gi;
-  const rest = value.replace(masks, '');
-  return rest !== value && (turn.form?.slot(slot)?.kind !== 'text' || !/[\p{L}\p{N}]/u.test(rest));
 }

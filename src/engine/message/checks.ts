@@ -3,12 +3,11 @@ import type { JsonObject } from '../../data/json.ts';
 import type { Understanding } from '../turn/pass.ts';
 import { noteValues } from '../masking/notes.ts';
 import { shownValue, titlesOf } from '../reply/showing.ts';
-import { isSecret } from '../masking/secrets.ts';
+import { isMask, isSecret } from '../masking/secrets.ts';
 import type { FlowRun } from '../contract/state.ts';
 import type { Turn } from '../turn/turn.ts';
 import type { Awaiting, Check } from '../contract/waiting.ts';
 import type { Decision } from '../run/decision.ts';
-import { isMask } from '../masking/stray-numbers.ts';
 
 /** A second yes this soon after a check's was most likely sent twice, and not meant for the next question. */
 const DOUBLED_WITHIN_MS = 2000;

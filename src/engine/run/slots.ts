@@ -11,13 +11,12 @@ import { slotsBehind } from '../plans/plan-call.ts';
 import { shownNeed, shownValue, titlesOf } from '../reply/showing.ts';
 import { dropDependents, dropResults, finishedWrites, frozenSlots } from './records.ts';
 import { conflictsIn } from './slot-order.ts';
-import { isSecret, takeSecrets, withoutSecret, withoutUnaskedSecrets } from '../masking/secrets.ts';
+import { isMask, isSecret, takeSecrets, withoutSecret, withoutUnaskedSecrets } from '../masking/secrets.ts';
 import { taskCall } from '../calls/task-call.ts';
 import { TurnError } from '../../data/turn-error.ts';
 import type { Turn } from '../turn/turn.ts';
 import type { Doubt } from '../../language/index.ts';
 import { ask } from './decision.ts';
-import { isMask } from '../masking/stray-numbers.ts';
 
 const OTHERS_SHOWN = 5;
 
