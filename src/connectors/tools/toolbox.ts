@@ -197,9 +197,11 @@ async function inTime<T>(
 function checked(result: Json, hide: (text: string) => string, secrets: string[]): Json {
   if (nestsTooDeep(result))
     throw unusableResult(`The result is nested more than ${RESULT_LIMIT_LEVELS} deep.`);
+  // As a number, a code loses its leading zeros.
+  const unpadded = secrets.map((secret) => secret.replace(/^0+(?=\d{3})/, ''));
   const text = writeJson(result, undefined, (_key, value) => {
     if (typeof value === 'string') return hide(value);
-    if (isNumber(value) && secrets.some((secret) => secret.replace(/^0+/, '') === `${value}`)) return MASK;
+    if (isNumber(value) && (hide(`${value}`) === MASK || unpadded.includes(`${value}`))) return MASK;
     if (!isObject(value) || Object.keys(value).every((key) => hide(key) === key)) return value;
     return Object.fromEntries(Object.entries(value).map(([key, inner]) => [hide(key), inner]));
   });
