@@ -5,7 +5,7 @@ import { stringify } from 'yaml';
 import { times } from './sizes.ts';
 
 const TOPICS = 16;
-const connections = { api: { baseUrlEnv: 'LOAN_API_URL' } };
+export const connections = { api: { baseUrlEnv: 'LOAN_API_URL' } };
 
 /** A form, a confirmation, a write, and a menu of side states: twenty rules and 21 states. */
 function intentRows(number: number): Record<string, object[]> {

@@ -3,6 +3,7 @@ import assert from 'node:assert';
 import type { Defer } from '../../src/cli/process/lifetime.ts';
 import { runNode, type Running } from '../../test/support/cli.ts';
 import { BUILT, startRig } from '../rig.ts';
+import { connections, writePack } from './packs.ts';
 
 export type Site = Awaited<ReturnType<typeof openSite>>;
 
@@ -23,6 +24,8 @@ export async function openSite(defer: Defer) {
   const env = Object.fromEntries(Object.entries(all).filter(([name]) => !/OPENAI|MODEL/.test(name)));
   let running = Object.values(processes).flatMap((subject): Running[] => Object.values(subject));
   let current = { settings: '', url: '' };
+  // A worker takes no turns without the connections of what is published.
+  const generated = writePack(folder, 'connections', { 'pack.yaml': { connections } });
   let published = 'seeds/loan';
   const stop = () => Promise.all(running.map((one) => one.stop('SIGKILL')));
   defer(stop);
@@ -33,7 +36,7 @@ export async function openSite(defer: Defer) {
     const settings = JSON.stringify(more);
     if (current.settings === settings) return current.url;
     await stop();
-    running = [['gateway'], ['worker', 'seeds/loan']].map((args) =>
+    running = [['gateway'], ['worker', 'seeds/loan', generated]].map((args) =>
       runNode([BUILT, ...args], { ...env, ...more }),
     );
     const [[url]] = await Promise.all([running[0].prints(/http:[^\s"]+/), running[1].prints(/is ready/)]);
