@@ -6,10 +6,13 @@ export const UNDECODABLE = Symbol.for('turnkeep.undecodable');
 /** The default converter throws before a signal's handler runs, which would block the conversation for good. */
 export const payloadConverter: PayloadConverter = {
   toPayload(value: unknown): Payload {
-    if (typeof value !== 'object' || value === null) return defaultPayloadConverter.toPayload(value);
-    // Whatever was read below may be passed on, and the default converter throws at a long integer.
-    const encoder = new TextEncoder();
-    return { metadata: { encoding: encoder.encode('json/plain') }, data: encoder.encode(writeJson(value)) };
+    try {
+      return defaultPayloadConverter.toPayload(value);
+    } catch {
+      // Whatever was read below may be passed on, and the default converter throws at a long integer.
+      const encoder = new TextEncoder();
+      return { metadata: { encoding: encoder.encode('json/plain') }, data: encoder.encode(writeJson(value)) };
+    }
   },
   fromPayload<T>(payload: Payload): T {
     const encoding = String.fromCharCode(...(payload.metadata?.encoding?.subarray(0, 32) ?? []));

@@ -73,7 +73,8 @@ it('keeps a conversation through a first key and a rotation, and blocks while a 
   await withKeys('', (_, chat) => chat.say(LOAN_TURNS[1]));
   // Sent straight to Temporal, this message is nowhere else.
   const sender = new Signaller(temporalSettings({ ...shared, TURNKEEP_ENCRYPTION_KEYS: OLD }));
-  await sender.signal(id, 'sealed', LOAN_TURNS[2]).finally(() => sender.close());
+  const direct = [{ messageId: 'sealed', message: LOAN_TURNS[2] }];
+  await sender['send'](id, 'userTurn', direct).finally(() => sender.close());
   await withKeys('', blocked(/has no TURNKEEP_ENCRYPTION_KEYS/));
   await withKeys(NEW, async (stack) => {
     await stack.client.workflow.getHandle(id).signal('wake');

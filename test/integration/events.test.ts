@@ -99,7 +99,7 @@ describe('a write', () => {
     await claimWrite(database, write, claimId);
     const answer = (outcome: string) =>
       outcome === 'succeeded'
-        ? recordSuccess(database, write, {})
+        ? recordSuccess(database, write, claimId, {})
         : recordFailure(database, write, claimId, failure, 'refused');
     return {
       conversationId,

@@ -154,3 +154,9 @@ describe('the workflow', () => {
     expect(stack.bank.steps()).toEqual(STEPS);
   });
 });
+
+it('takes no yes to a turn that does not exist, such as one that a restore has lost', async () => {
+  const chat = stack.conversation();
+  await chat.reachConfirmation();
+  expect((await chat.say('yes', { inReplyTo: 7 })).payload.value).toMatch(/ask again.*Proceed\?$/);
+});

@@ -46,6 +46,7 @@ export type Acceptance = ({ kind: 'accepted' } & InboxEntry) | { kind: 'conflict
 // claim an id before an app came to use it, and read all that the app sent.
 const MAY_SEND = `(c.owner is not distinct from $9::text or (c.owner is null and $10::boolean))`;
 
+// A sender who names a turn that does not exist has seen one that a restore lost, and so none of those that do.
 // The upsert locks the conversation's row and reads its newest version, so the owner, the count and the stamp hold
 // under concurrent accepts and commits. `known` reads from the statement's snapshot, and can miss a concurrent twin.
 const acceptStatement = (lastSeen: string): string => `
@@ -61,8 +62,8 @@ const acceptStatement = (lastSeen: string): string => `
   ), added as (
     insert into ce_inbox (conversation_id, message_id, turn, seen_turn, content_hash, message, input_params,
       traceparent)
-    select $1, $2, accepted, case when $6::int is not null then least(${lastSeen}, $6::int) end, $3, $4::json,
-      $5::json, $8
+    select $1, $2, accepted, case when $7::boolean and $6::int >= accepted then 0
+      when $6::int is not null then least(${lastSeen}, $6::int) end, $3, $4::json, $5::json, $8
     from place
     returning turn, content_hash, reply, true
   )
