@@ -306,6 +306,15 @@ it('finds a dead end that only a setting makes', async () => {
   );
 });
 
+it('finds a cycle of three rules whose states can each be reached by another way', async () => {
+  const findings = await checked((p) => {
+    p.ce_rule.push(...['B', 'C', 'A'].map((state) => move('BOOKED', `^to${state}$`, state)));
+    p.ce_rule.push(move('A', 'round', 'B'), move('B', 'round', 'C'), move('C', 'round', 'A'));
+    p.ce_response.push(...['A', 'B', 'C'].map(reply));
+  });
+  expect(findings).toMatchObject([{ code: 'RULE_CYCLE', severity: 'error' }]);
+});
+
 describe('the graph', () => {
   it("has an intent's states and moves, with no markup from its rules", async () => {
     const config = await configOf(

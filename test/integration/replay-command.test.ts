@@ -142,6 +142,13 @@ describe('the example packs', () => {
     expect([test.turns.length, notes]).toEqual([3, [expect.stringContaining('before turn 4')]]);
   });
 
+  it('does not take a hasty yes or a masked card number for a change', async () => {
+    const chat = await on.talk(...LOAN_TURNS.slice(1, 3));
+    await chat.post({ message: 'yes' }, { origin: on.stack.url });
+    await chat.say('put it on 4111 1111 1111 1111');
+    expect(await on.replay(chat)).toMatchObject({ changes: [], notReplayed: { fromTurn: 4 } });
+  });
+
   it('does not take dropped inputParams for a change, and still finds a real one', async () => {
     const chat = on.stack.conversation();
     await chat.say(LOAN_TURNS[1], { inputParams: { trace: 'a' } });

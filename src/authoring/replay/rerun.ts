@@ -12,7 +12,7 @@ import {
 } from '../../engine/index.ts';
 import type { EffectRequest, Outcome } from '../../effects/effects.ts';
 import { readJson, sameJson, writeJson, type Json, type JsonObject } from '../../data/json.ts';
-import { MASK } from '../../data/mask.ts';
+import { MASK, REDACTED } from '../../data/mask.ts';
 import { unsigned, type Reader, type RecordedTurn } from './reads.ts';
 import { RecordedCalls, shownCall, type Difference, type ShownCall } from './recorded-calls.ts';
 
@@ -35,7 +35,8 @@ const FAULTS = ['NO_CONFIGURATION', 'CONVERSATION_PERSIST_FAILED', 'JOURNAL_MISM
 
 /** Why the record of this turn is not enough to run it again, if so. */
 export function obstacleIn({ content, reply }: RecordedTurn): string | undefined {
-  if (content.text === MASK) return 'its message answered a request for a secret, and is stored masked';
+  if ([MASK, REDACTED].some((mask) => content.text.includes(mask)))
+    return 'its message held a secret or a card number, and is stored masked';
   return FAULTS.includes(reply.errorCode ?? '')
     ? `it failed with ${reply.errorCode}, which no pack decides`
     : undefined;
@@ -94,11 +95,11 @@ export class Rerun {
     return { differences, wouldCall: calls.unanswered };
   }
 
-  private messageOf({ messageId, content, seenTurn, inputParams }: RecordedTurn): Message {
-    const { notBefore, ...message } = structuredClone(content);
+  private messageOf({ messageId, content, seenTurn, hasty, inputParams }: RecordedTurn): Message {
+    const { notBefore, mayBeQueued, ...message } = structuredClone(content);
     const { event } = message;
     if (event?.kind === 'settled') event.writeKey = this.writeKeys.get(event.writeKey) ?? event.writeKey;
-    return { ...message, id: messageId, seenTurn, ...(inputParams && { inputParams }) };
+    return { ...message, id: messageId, seenTurn, hasty, ...(inputParams && { inputParams }) };
   }
 
   private archiveAt({ conversationId: id, number }: RecordedTurn): Archive {

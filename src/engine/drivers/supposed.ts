@@ -1,7 +1,7 @@
 /** Runs a turn on suppositions, for the checker. The pipeline is the real one, and nothing outside it is asked. */
 import type { Archive, Suppositions, TurnHost, TurnInput } from '../contract/turn-contract.ts';
 import type { JsonObject } from '../../data/json.ts';
-import { runPipeline } from '../turn/pipeline.ts';
+import { DECIDING_STEPS, runPipeline } from '../turn/pipeline.ts';
 import { Turn } from '../turn/turn.ts';
 
 /** What the turn records goes to its suppositions, and what it says is of no account. */
@@ -36,6 +36,6 @@ export async function supposeTurn(
     suppose,
     log: { events: [], steps: [] },
   });
-  await runPipeline(turn);
+  await runPipeline(turn, DECIDING_STEPS);
   return turn;
 }

@@ -8,7 +8,7 @@ import { dueCheck } from '../message/checks.ts';
 import { askForTheRest } from '../reply/named-slots.ts';
 import type { Turn } from '../turn/turn.ts';
 import { acceptedConfirmation, asksForConfirmation } from './confirmation.ts';
-import { stalledOn, type Decision } from './decision.ts';
+import { ask, stalledOn, type Decision } from './decision.ts';
 import { endRun } from './flow-runs.ts';
 
 /** What the run waits for by its state and its values alone. */
@@ -30,7 +30,7 @@ export function decisionOf(turn: Turn, response: Response | undefined): Decision
   const routed = pass.failed && run.state !== (decision?.unlessLeft ?? run.state);
   if (routed && run.stalled?.outcome === 'failed' && !turn.interaction.allows.includes('retry'))
     delete run.stalled;
-  const check = dueCheck(turn, () => (turn.awaits === 'callback' ? awaitedBy(run) : impliedWait(turn)));
+  const check = dueCheck(turn, () => (turn.awaits === 'callback' ? { kind: 'callback' } : impliedWait(turn)));
   const own = decision ? (holds(turn, decision, response) ? decision : undefined) : standing(turn);
   return check ?? own ?? askForTheRest(turn, response);
 }
@@ -40,7 +40,8 @@ export function settle(turn: Turn, next: Decision['next'], question: string): vo
   const before = input.state?.run;
   const awaited: Exclude<typeof next, { kind: 'end' }> = next.kind === 'end' ? { kind: 'nothing' } : next;
   const { askedIn } = run.waiting;
-  run.waiting = { ...awaited, question: awaited.kind === 'nothing' ? '' : question, askedAt: input.now };
+  const asking = { question: awaited.kind === 'nothing' ? '' : question, askedAt: input.now, askedIn };
+  run.waiting = Object.assign(asking, awaited);
   const askedAgain =
     before?.id === run.id &&
     before.state === run.state &&
@@ -62,7 +63,8 @@ function standing(turn: Turn): Decision | undefined {
     (awaits === 'callback' && pass.signals.mcp_status !== 'ANSWER') ||
     (awaits === 'change' && !pass.understanding.understood && input.state?.run.waiting.kind !== 'check');
   if (!stands || turn.hasMoved || !question || pass.signals.mcp_status === 'ASKING') return undefined;
-  return { next: isStall(awaits) ? stalledOn(run) : awaitedBy(run), text: question };
+  if (awaits === 'change') return ask('change', turn.asked, question);
+  return { next: awaits === 'callback' ? { kind: awaits } : stalledOn(run), text: question };
 }
 
 /** Whether a decision still holds after the rules that came later in the turn. */

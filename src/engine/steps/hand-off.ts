@@ -70,7 +70,8 @@ export function nobodyCame(turn: Turn): StepOutcome {
   // A flow is in mid-question, and an answer may be on its way.
   delete state.handoff;
   turn.audit('HANDOFF_ENDED', { by: 'TIMEOUT' });
-  return stop(turn, withListing(turn, { type: 'TEXT', value: turn.run.waiting.question }).value);
+  const value = state.clarification?.question ?? turn.run.waiting.question;
+  return value ? stop(turn, withListing(turn, { type: 'TEXT', value }).value) : askAgain(turn);
 }
 
 function asksToCancel(turn: Turn): boolean {

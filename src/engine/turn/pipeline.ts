@@ -84,8 +84,28 @@ export function pipelineOf(extensions: Extensions): Step[] {
   return steps;
 }
 
-export async function runPipeline(turn: Turn): Promise<void> {
-  const steps = pipelineOf(turn.host.extensions);
+/** The steps that can change a run, given a message whose meaning is known and nothing to remember or fetch. */
+export const DECIDING_STEPS: Step[] = STEPS.filter(
+  (step) =>
+    ![
+      secretInput,
+      cacheInspectAudit,
+      auditUserInput,
+      policyEnforcement,
+      handOff,
+      idleRun,
+      memoryRecall,
+      guardrail,
+      autoAdvance,
+      stateGraph,
+      memory,
+    ].includes(step),
+);
+
+export async function runPipeline(
+  turn: Turn,
+  steps: Step[] = pipelineOf(turn.host.extensions),
+): Promise<void> {
   let repeats = 0;
   let began = performance.now();
   for (let at = 0; at < steps.length;) {

@@ -4,13 +4,14 @@ import type { JsonObject } from '../../data/json.ts';
 import type { Database } from '../connection/database.ts';
 import type { MessageContent } from '../turns/inbox.ts';
 import { jsonText } from '../connection/json-text.ts';
-import type { Pin } from '../turns/load-turn.ts';
+import { HASTY, type Pin } from '../turns/load-turn.ts';
 
 export interface StoredTurn {
   conversationId: string;
   messageId: string;
   number: number;
   seenTurn: number | null;
+  hasty: boolean;
   content: MessageContent;
   contentHash: string;
   inputParams: JsonObject | null;
@@ -22,12 +23,12 @@ export interface StoredTurn {
 }
 
 const PAGE = `
-  select id as "conversationId", message_id as "messageId", turn as number, seen_turn as "seenTurn",
+  select id as "conversationId", message_id as "messageId", turn as number, seen_turn as "seenTurn", hasty,
     message as content, content_hash as "contentHash", input_params as "inputParams",
     (extract(epoch from accepted_at) * 1000)::float8 as "acceptedAt", pin, journal, reply
   from json_array_elements_text($1::json) with ordinality as wanted (id, place),
     lateral (
-      select * from ce_inbox where conversation_id = id and answered_at is not null
+      select *, ${HASTY} as hasty from ce_inbox where conversation_id = id and answered_at is not null
         and turn > case when place = 1 then $2::int else 0 end
       order by turn limit $3
     ) turns

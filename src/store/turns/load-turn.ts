@@ -77,9 +77,9 @@ export interface Loaded {
 const SEEN_TURN = `case when ce_inbox.turn > c.restored_turn and c.answered_turn <= c.restored_turn and seen_turn > 0
   then 0 else seen_turn end`;
 
-// A browser's client may send what was typed as soon as a reply arrives, before anyone can have read that.
-const HASTY = `message ->> 'mayBeQueued' is not null and exists (
-  select from ce_inbox seen where seen.conversation_id = $1 and seen.turn = ce_inbox.seen_turn
+/** Of a row of `ce_inbox`, in SQL. A browser's client may send what was typed as soon as a reply arrives, unread. */
+export const HASTY = `message ->> 'mayBeQueued' is not null and exists (
+  select from ce_inbox seen where seen.conversation_id = ce_inbox.conversation_id and seen.turn = ce_inbox.seen_turn
     and ce_inbox.accepted_at < seen.answered_at + interval '2 seconds')`;
 
 const LOAD = `

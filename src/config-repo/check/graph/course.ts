@@ -20,7 +20,8 @@ export class Course {
   }
 
   /** Gives the run's node, and notes any move that led there: by the rule, or else by the plan. */
-  arrive({ run: { intent, state }, config }: Turn, rule?: Rule): StateNode {
+  arrive(turn: Turn, rule?: Rule): StateNode {
+    const [{ intent, state, refusals }, { config }] = [turn.run, turn];
     const { trail, graph } = this;
     if (intent === trail.intent && state === trail.state) return graph.nodeAt(trail);
     // The run has ended, and what a message does outside any flow is explored on its own.
@@ -30,6 +31,8 @@ export class Course {
     const by: RowRef = rule ? { table: 'ce_rule', id: rule.id } : byPlan;
     const condition = rule && rule.condition.on !== 'nothing' ? `: ${rule.pattern}` : '';
     const to = graph.nodeAt((this.trail = { intent, state, by, before: trail }));
+    // A stand-in allows one attempt, where the real step allows more.
+    if (refusals && turn.interaction.mode === 'FINAL') this.passed.push('too often');
     // After a retry the plan goes the way that it would have gone at first.
     if (rule || this.message !== 'retry')
       graph.move(trail, to, by, rule ? `rule ${rule.id}${condition}` : this.passed.join(', '));

@@ -50,8 +50,7 @@ export async function explore(config: Config, tasks = NO_EXTENSIONS.tasks): Prom
       state,
     };
     const [forks, next] = [new Forks(seen), [] as Start[]];
-    for (const tape of forks.tapes) {
-      forks.play(tape);
+    while (forks.next()) {
       trial = new Trial(found, start, forks);
       const turn = await supposeTurn(input, extensions, trial).catch((error: unknown) => trial.fail(error));
       const rest = turn && trial.finish(turn);

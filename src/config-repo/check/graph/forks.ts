@@ -8,16 +8,19 @@ export const EXPLORED = new TurnError('EXPLORED', 'Another trial has gone on fro
 
 /** A turn cannot be copied at a fork, so each way is taken by running the turn again. */
 export class Forks {
-  /** For each trial to run, the ways to take at its first forks. It grows while the trials run. */
-  readonly tapes: number[][] = [[]];
+  /** For each trial that is still to run, the ways to take at its first forks. */
+  private readonly tapes: number[][] = [[]];
   private tape: number[] = [];
   private at = 0;
 
   /** `seen` has the forks and the resting places that any trial has come to. */
   constructor(private readonly seen: Set<string>) {}
 
-  play(tape: number[]): void {
-    [this.tape, this.at] = [tape, 0];
+  /** Readies the next trial, if there is one. Depth first, so that the first to enter a cycle of rules goes round it. */
+  next(): boolean {
+    const tape = this.tapes.pop();
+    [this.tape, this.at] = [tape ?? [], 0];
+    return tape !== undefined;
   }
 
   /** Picks one of `count` ways. Throws `EXPLORED` if an earlier trial has come to a fork with the same description. */
@@ -34,16 +37,10 @@ export class Forks {
 }
 
 /** How far the turn has got with its tools. */
-export function progressOf({ pass, run }: Turn): string {
+export function progressOf({ pass, run, plan }: Turn): string {
   const { pending_action_result, tool_request, tool_status, mcp_status } = pass.signals;
   const calls = [pending_action_result, writeJson(tool_request), tool_status, mcp_status];
-  return [
-    pass.failedIn,
-    pass.extractedFor,
-    pass.plannedIn === run.state,
-    pass.moves.length > 0,
-    calls,
-  ].join();
+  return [pass.failedIn, pass.extractedFor, plan && pass.plannedIn === run.state, calls].join();
 }
 
 /** Where the run stands, leaving out its values. */

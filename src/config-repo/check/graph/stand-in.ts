@@ -45,11 +45,8 @@ export function standInFor(config: Config, holds: (unknown: Unknown) => boolean)
     ...config,
     settings: {
       ...config.settings,
-      'convengine.flow.memory.enabled': false,
-      'turnkeep.handoff.enabled': false,
       'convengine.mcp.guardrail.enabled': false,
     },
-    policies: [],
     verboseDeterminants: new Set(),
     containers: new ScopeIndex([]),
     // A missing response or tool is reported elsewhere, and must not hide what lies behind it.

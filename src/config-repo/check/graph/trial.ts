@@ -116,7 +116,9 @@ export class Trial implements Suppositions {
         keysSetBy(rule.action).some((key) => view().followed.includes(key));
       // Where a move overrides a guessed one, the turn ends as if the second had fired alone.
       if (!matters || (hasFired && rivals.some(({ truth }) => truth === 'maybe'))) return false;
-      judged.fired = this.fork(`rule ${rule.id}`, 2) === 1;
+      const target = scopeName({ intent, state: turn.run.state, ...rule.action });
+      const leadsBack = this.fired.some(({ scope }) => scope === target);
+      judged.fired = this.fork(`rule ${rule.id} ${leadsBack}`, 2) === 1;
       if (judged.fired || rule.condition.on !== 'text') this.guesses.push(judged);
       if (!judged.fired) return false;
     }
