@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { listOutcomes } from '../../src/client/outcomes.ts';
+import { holdAfterRestore } from '../../src/store/writes/restore.ts';
 import { writePack } from '../support/in-memory.ts';
 import { startStack } from '../support/stack.ts';
 
@@ -64,4 +65,14 @@ it('takes an unanswered check of a code for a failure, and checks the next code 
   expect(await stack.database.query(`select from ce_inbox t where t::text ~ '[^0-9.]${CODE}[^0-9]'`)).toEqual(
     [],
   );
+});
+
+it('checks a code in a conversation that is held after a restore, and holds only the payment', async () => {
+  const chat = stack.conversation();
+  const paid = bank.paid;
+  await chat.say('my bill');
+  await holdAfterRestore(stack.database);
+  for (const message of ['yes', 'yes', CODE]) await chat.say(message);
+  expect(await listOutcomes(stack.database, {})).toMatchObject([{ tool: 'bill.pay' }]);
+  expect(bank.paid).toBe(paid);
 });

@@ -39,10 +39,11 @@ export const LEASE_MARGIN_MS = 2000;
 const AWAITS_REVIEW = `(c.restored_turn is not null
   and not exists (select from ce_effect where conversation_id = $1 and write_key = $2 and reviewed))`;
 
+// $9: the write is transient, and so does no harm if a restore makes it repeat.
 const CLAIM = `
   insert into ce_effect as e (conversation_id, write_key, turn, tool, safety, args, status, claim_id, lease_until)
   select $1, $2, $3::int, $4, $5, $6::json, 'started', $7::uuid, now() + $8::float8 * interval '1 millisecond'
-  from ce_conversation c where conversation_id = $1 and turn < $3::int and not ${AWAITS_REVIEW}
+  from ce_conversation c where conversation_id = $1 and turn < $3::int and ($9::boolean or not ${AWAITS_REVIEW})
   on conflict (conversation_id, write_key) do update
   set status = 'started', turn = excluded.turn, claim_id = excluded.claim_id, lease_until = excluded.lease_until,
     maybe_sent = case when e.claim_id = excluded.claim_id then e.maybe_sent else e.status <> 'failed' end,
@@ -73,12 +74,14 @@ const HELD: Failure = {
 
 /** Asks for the right to send the write now. `claimId` names the attempt. */
 export async function claimWrite(database: Database, write: Write, claimId: string): Promise<Claim> {
-  const leaseMs = write.request.timeoutMs + LEASE_MARGIN_MS;
+  const { timeoutMs, transient = false } = write.request;
+  const leaseMs = timeoutMs + LEASE_MARGIN_MS;
   try {
     const [claimed] = await database.query<{ earlierMs: number }>(CLAIM, [
       ...identity(write),
       claimId,
       leaseMs,
+      transient,
     ]);
     if (claimed) return { kind: 'claimed', earlierMs: claimed.earlierMs };
   } catch (error) {
@@ -90,7 +93,7 @@ export async function claimWrite(database: Database, write: Write, claimId: stri
   if (row?.status === 'succeeded') return { kind: 'succeeded', result: row.result };
   if (!row || row.closed) return { kind: 'withheld' };
   if (row.blocked) return { kind: 'blocked' };
-  if (row.held) {
+  if (row.held && !transient) {
     await database.query(HOLD, [...identity(write), jsonText(HELD)]);
     return { kind: 'withheld' };
   }
