@@ -7,7 +7,7 @@ import { faultOf, plainCode } from '../telemetry/faults.ts';
 import { observeTokens } from './observe.ts';
 import type { Services } from './services.ts';
 
-type Call = typeof ceLlmCallLog.$inferInsert;
+type LoggedCall = typeof ceLlmCallLog.$inferInsert;
 
 const PRIVATE = '[private]';
 /** A broken foreign key: the conversation has been erased since the call began. */
@@ -28,8 +28,8 @@ export async function attemptModel(
     throw new EffectError(failure, { retryable: true, impact: 'none' });
   }
   const began = performance.now();
-  const record = (ending: Partial<Call> & Pick<Call, 'success'>): void => {
-    const call: Call = {
+  const record = (ending: Partial<LoggedCall> & Pick<LoggedCall, 'success'>): void => {
+    const call: LoggedCall = {
       conversation_id: conversationId,
       turn,
       intent_code: request.intent,

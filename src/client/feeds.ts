@@ -9,7 +9,7 @@ import { throughOutage } from '../store/connection/outages.ts';
 const BATCH_ROWS = 100;
 const POLL_MS = 2000;
 
-interface Reader {
+interface Subscriber {
   cursor: number;
   /** Rows may have been stored since its last read began. */
   behind: boolean;
@@ -18,7 +18,7 @@ interface Reader {
 }
 
 interface Feed {
-  readers: Set<Reader>;
+  readers: Set<Subscriber>;
   /** By cursor and owner, the reads under way that began after the last ring. Readers at the same place share one. */
   reads: Map<string, Promise<AuditRow[]>>;
   unwatch: Promise<() => void>;
@@ -45,7 +45,7 @@ export class Feeds {
     if (this.closed || signal?.aborted) return;
     const stopping = new AbortController();
     const stopped = stopping.signal;
-    const reader: Reader = {
+    const reader: Subscriber = {
       cursor: Infinity,
       behind: true,
       wake() {},
@@ -89,7 +89,7 @@ export class Feeds {
     for (const { readers } of this.feeds.values()) for (const reader of readers) reader.stop();
   }
 
-  private join(conversationId: string, reader: Reader): Feed {
+  private join(conversationId: string, reader: Subscriber): Feed {
     const feed: Feed = this.feeds.get(conversationId) ?? {
       readers: new Set(),
       reads: new Map(),
@@ -100,7 +100,7 @@ export class Feeds {
     return feed;
   }
 
-  private leave(conversationId: string, feed: Feed, reader: Reader): void {
+  private leave(conversationId: string, feed: Feed, reader: Subscriber): void {
     feed.readers.delete(reader);
     if (feed.readers.size > 0) return;
     this.feeds.delete(conversationId);

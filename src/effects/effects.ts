@@ -39,7 +39,7 @@ export interface ModelRequest extends Bounded {
   private?: true;
 }
 
-interface Call extends Bounded {
+interface CallRequest extends Bounded {
   name: string;
   args: JsonObject;
   safety: Safety;
@@ -53,13 +53,13 @@ interface Call extends Bounded {
   secret?: { maskedArgs: JsonObject; values: string[] };
 }
 
-export interface ToolRequest extends Call {
+export interface ToolRequest extends CallRequest {
   kind: 'tool';
   /** How the tool's row says to reach it. Only `src/connectors/tools` looks inside. */
   target: JsonObject;
 }
 
-export interface TaskRequest extends Call {
+export interface TaskRequest extends CallRequest {
   kind: 'task';
 }
 

@@ -29,7 +29,7 @@ export async function startMonitor(
 ): Promise<() => Promise<void>> {
   const server = createServer(({ url = '' }, response) => {
     void answer(url.split('?')[0]!, monitored)
-      .catch((): Answer => [500, 'failed\n'])
+      .catch((): Page => [500, 'failed\n'])
       .then(([status, body, type = 'text/plain']) =>
         response.writeHead(status, { 'content-type': type }).end(body),
       );
@@ -45,9 +45,9 @@ export async function startMonitor(
   };
 }
 
-type Answer = [status: number, body: string, type?: string];
+type Page = [status: number, body: string, type?: string];
 
-async function answer(path: string, monitored: Monitored): Promise<Answer> {
+async function answer(path: string, monitored: Monitored): Promise<Page> {
   switch (path) {
     case '/metrics':
       return [200, await monitored.metrics(), METRICS_TYPE];

@@ -10,12 +10,12 @@ import type { Review } from './review.ts';
 import type { RowRef } from './graph/state-graph.ts';
 import type { Explored } from './graph/trial.ts';
 
-type Reader = Pick<Template, 'source' | 'paths'> | undefined;
+type NameUser = Pick<Template, 'source' | 'paths'> | undefined;
 
 export function checkVariables(review: Review, { judge, graph }: Explored): void {
   const { config } = review;
   const names = new Names(config, judge.rules);
-  const check = (row: RowRef, intent: string, reader: Reader, needs: (path: string[]) => boolean): void => {
+  const check = (row: RowRef, intent: string, reader: NameUser, needs: (path: string[]) => boolean): void => {
     for (const path of reader?.paths ?? []) {
       const known = names.insteadOf(intent, path);
       if (!known) continue;
@@ -88,8 +88,8 @@ export function checkVariables(review: Review, { judge, graph }: Explored): void
   }
 }
 
-function readersOf(step: PlanStep): Reader[] {
-  const answers = (...rulings: (Ruling | undefined)[]): Reader[] => rulings.map((ruling) => ruling?.answer);
+function readersOf(step: PlanStep): NameUser[] {
+  const answers = (...rulings: (Ruling | undefined)[]): NameUser[] => rulings.map((ruling) => ruling?.answer);
   switch (step.kind) {
     case 'call': {
       const args = [...(step.args ?? []), ...(step.undo?.args ?? [])].map(([, value]) => value);

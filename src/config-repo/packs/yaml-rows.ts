@@ -15,10 +15,10 @@ const SECTIONS = [...TABLE_NAMES, 'flows', 'connections', 'convengine', 'turnkee
 export function addYamlFile(draft: Draft, file: string): void {
   const yaml = readYaml(file);
   draft.slips.push(...yaml.cutTexts());
-  for (const document of yaml.documents) new Reader(draft, yaml, document).read();
+  for (const document of yaml.documents) new RowCollector(draft, yaml, document).read();
 }
 
-class Reader {
+class RowCollector {
   constructor(
     private readonly draft: Draft,
     private readonly yaml: YamlFile,

@@ -4,7 +4,7 @@ import type { Turn } from '../turn/turn.ts';
 
 export const APPROVAL_REQUIRED = 'SENSITIVE_ACTION_APPROVAL_REQUIRED';
 
-/** Without the spacing and invisible characters that would hide a phrase from a pattern. */
+/** The text, less the spacing and invisible characters that would hide a phrase from a pattern. */
 export function sanitized(text: string): string {
   if (!/[^ -~]| {2}/.test(text)) return text.trim();
   return text
@@ -25,7 +25,7 @@ export function isSensitive(turn: Turn, text: string): boolean {
   return patterns.some((found) => found(guarded));
 }
 
-/** It looks at the action and at the whole run, since the message that sets one off is a plain "yes". */
+/** Whether the guardrail holds the write back. The whole run counts, since the last message is often a plain "yes". */
 export function isGuarded(turn: Turn, call: Call): boolean {
   const { settings, run, pass } = turn;
   if (!settings['convengine.flow.guardrail.enabled'] || pass.signals.approval_granted) return false;

@@ -6,12 +6,12 @@ import type { Turn } from '../turn/turn.ts';
 import { templateScope } from '../convengine/view.ts';
 
 const HISTORY_NAMES = ['conversation_history', 'conversationHistory', 'history'];
-/** Of each side of an earlier turn, so that a few long messages cannot fill the model's window. */
+/** How much of an earlier message or reply a prompt quotes, so that a few long ones cannot fill the model's window. */
 export const HISTORY_CHARACTERS = 2000;
 
-export interface Question {
+export interface ModelQuestion {
   purpose: string;
-  /** Its audit stages are this, then `_LLM_INPUT`, `_LLM_OUTPUT` and `_LLM_ERROR`. */
+  /** How the call's audit stages begin. They end in `_LLM_INPUT`, `_LLM_OUTPUT` and `_LLM_ERROR`. */
   stage: string;
   /** The name by which `ce_verbose` rows know it, if not the step's. */
   source?: string;
@@ -21,7 +21,7 @@ export interface Question {
   schema?: JsonObject;
 }
 
-export type Answer = { ok: true; text: string } | { ok: false; error: Failure };
+export type ModelAnswer = { ok: true; text: string } | { ok: false; error: Failure };
 
 /** A scope for these templates. The history is read only if one of them names it. */
 export async function scopeFor(turn: Turn, templates: Template[], locals: JsonObject = {}): Promise<Scope> {
@@ -42,7 +42,7 @@ export function hasHistory(turn: Turn): boolean {
 }
 
 /** The model gets these prompts and nothing else of the conversation. */
-export async function askModel(turn: Turn, question: Question): Promise<Answer> {
+export async function askModel(turn: Turn, question: ModelQuestion): Promise<ModelAnswer> {
   if (!turn.input.hasModel) {
     return {
       ok: false,
@@ -99,7 +99,7 @@ export function jsonIn(text: string): Json | undefined {
   return json === undefined ? undefined : storable(json);
 }
 
-export function objectIn(answer: Answer): JsonObject | undefined {
+export function objectIn(answer: ModelAnswer): JsonObject | undefined {
   const json = answer.ok ? jsonIn(answer.text) : undefined;
   return isObject(json) ? json : undefined;
 }

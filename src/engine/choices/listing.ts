@@ -11,7 +11,7 @@ function pageOf({ run, settings }: Turn, all: Offer[]): { shown: Offer[]; more: 
   return { shown: offers.slice(from, next), more: next < offers.length };
 }
 
-/** Those of a slot's offers that are on display. */
+/** The offers for a slot that are on display. */
 export function shownAmong(turn: Turn, slot: string, offers: Offer[]): Offer[] {
   return turn.run.listing?.slot === slot && turn.asked.includes(slot) ? pageOf(turn, offers).shown : [];
 }

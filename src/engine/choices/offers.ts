@@ -17,7 +17,7 @@ export interface Offer {
   held: JsonObject;
 }
 
-/** Undefined while the list has not been read. */
+/** The choices on offer, or undefined while their list has not been read. */
 export function offersFor(turn: Turn, choices: Choices): Offer[] | undefined {
   const outer = templateScope(turn);
   const items = choices.from.evaluate(outer);

@@ -20,7 +20,7 @@ function wishIn({ message }: Turn, given: Json): Wish {
   return { ids: Array.isArray(given.ids) ? idsIn(given) : [printed(given.value)] };
 }
 
-/** Where the list is `outdated`, and will be read again, ids mean nothing and the words are kept. */
+/** Keeps what the user said of a choice. Where the list is `outdated`, and will be read again, ids mean nothing and the words are kept. */
 export function wishFor(turn: Turn, slot: string, given: Json, outdated: boolean): void {
   const { run } = turn;
   const words = outdated ? member(given, 'words') : undefined;

@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 
-/** Only someone who was sent the address has this, since the conversation's nonce never leaves the database. */
+/** A callback's credential. Only whoever was sent its address has it, since the conversation's nonce never leaves the database. */
 export function callbackSignature(nonce: string, wait: string): string {
   return createHmac('sha256', nonce).update(`callback ${wait}`).digest('hex');
 }

@@ -17,7 +17,7 @@ export interface Config {
   settings: Settings;
   wording: Wording;
   lexicon: Lexicon;
-  /** By priority. */
+  /** The intents by code, in order of priority. */
   intents: Map<string, Intent>;
   /** The rows that match a text, by priority. */
   classify(text: string): Classifier[];
@@ -34,7 +34,7 @@ export interface Config {
   ruleParams: Set<string>;
   pendingActions: ScopeIndex<PendingAction>;
   tools: ScopeIndex<Tool>;
-  /** By code, in lower case. */
+  /** The enabled tools, by their codes in lower case. */
   toolByCode: Map<string, Tool>;
   disabledTools: Set<string>;
   planners: ScopeIndex<Planner>;
@@ -167,7 +167,7 @@ export interface Tool extends Row, CallPolicy {
   /** The arguments that only a verified claim may fill. */
   claimed: [argument: string, claim: string][];
   checkArgs: Validator;
-  /** False where a rule or a container row calls it, which keeps it from the model planner. */
+  /** Whether the model planner may call the tool, which it may not if a rule or a container row does. */
   plannable: boolean;
   target: JsonObject;
 }

@@ -35,7 +35,7 @@ interface Conditional {
 export interface ToolUse {
   /** Its code, in lower case. */
   tool: string;
-  /** Without any, each argument that the tool names is taken from its slot. */
+  /** Where the step gives no arguments, each one that the tool names is taken from its slot. */
   args: [name: string, value: Expression][] | undefined;
 }
 

@@ -111,7 +111,7 @@ export interface StepRecord {
   round?: number;
   /** How often the user has asked for the call to be sent again. */
   resends?: number;
-  wait?: Wait;
+  wait?: Callback;
 }
 
 export const confirmationAddress = (state: string): string => `confirm:${state}`;
@@ -120,9 +120,9 @@ export const confirmationAddress = (state: string): string => `confirm:${state}`
 export type Wish = string | { words: string; within: string } | { ids: string[] };
 
 /** A call's wait for the callback that brings its result. */
-export interface Wait {
+export interface Callback {
   id: string;
-  /** Set once the call is made. */
+  /** When the callback is overdue, in epoch milliseconds. Set once the call is made. */
   deadline?: number;
   result?: Json;
   over?: boolean;

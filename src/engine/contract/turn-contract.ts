@@ -52,7 +52,7 @@ export interface TurnInput {
   /** Epoch milliseconds. */
   now: number;
   message: Message;
-  /** Null before the first turn. The engine does not change it. */
+  /** The state after the last turn, or null before the first. The engine does not change it. */
   state: ConversationState | null;
   /** The active version when the turn began. */
   config: Config;
@@ -80,7 +80,7 @@ export interface Archive {
   config(version: number): Promise<Config>;
   /** Up to `limit` of the latest turns after `afterTurn`, newest first. */
   recentTurns(afterTurn: number, limit: number): Promise<PastTurn[]>;
-  /** Likewise, but those that best match the text, best first. */
+  /** Up to `limit` of the turns after `afterTurn` that best match the text, best first. */
   searchTurns(text: string, afterTurn: number, limit: number): Promise<PastTurn[]>;
 }
 

@@ -90,7 +90,7 @@ function divergence(input: TurnInput, entries: Journal['entries'], log: TurnLog)
   return lostTurn(input, entries, payload.errorCode, message);
 }
 
-/** For a turn whose own state is not to be had. If it made a write, its run ends, so that none is made again. */
+/** The result of a turn whose own state is lost. If it made a write, its run ends, so that none is made again. */
 export function lostTurn(
   { state, number }: Pick<TurnInput, 'state' | 'number'>,
   entries: Journal['entries'],

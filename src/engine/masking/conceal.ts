@@ -19,13 +19,13 @@ const INCOMPLETE = '*';
 /** A message of fewer words, such as "Hi" or an intent's name, would mask the pack's own words. */
 const FEW_WORDS = 3;
 
-/** They come from the configuration, and a short value such as 2 must not hide them. */
+/** Keys of an audit event that come from the configuration, and that a short value such as 2 must not hide. */
 const STRUCTURAL = /^(intent|state|_meta|ruleIds|(rule|response|schema|policy|verbose)Id)$/;
 const PROGRESS_TEXTS = /^(text|message|errorMessage)$/;
 const MODEL_TEXTS = /^(system_prompt|user_prompt|json|output)$/;
 
 export class Concealer {
-  /** For the conversation's state. */
+  /** The spellings that the conversation's state keeps, to mask them in later turns. */
   readonly remembered: string[];
   readonly spellings: string[];
   private readonly masker: Masker;
@@ -89,7 +89,7 @@ function withinBounds(known: string[], texts: string[]): string[] {
 
 const finished = new WeakMap<TurnLog, Concealer>();
 
-/** For the turn with this log, as far as it has got. Undefined unless the turn is private. */
+/** The concealer of the turn with this log, as far as that has got. Undefined unless the turn is private. */
 export function concealerOf(log: TurnLog): Concealer | undefined {
   const notes = notesOf(log);
   return notes && (finished.get(log) ?? new Concealer(notes, true));

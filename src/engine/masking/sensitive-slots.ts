@@ -20,7 +20,7 @@ export function sensitiveSchemas(config: Config): Schema[] {
   return schemas;
 }
 
-/** The same in every re-run of a turn. A conversation stays private after the mark is taken off a slot. */
+/** Whether a turn's records must be masked. A conversation stays private after the mark is taken off a slot. */
 export function isPrivate({
   config,
   state,

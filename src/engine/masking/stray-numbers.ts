@@ -20,7 +20,7 @@ const secretSlots = new WeakMap<Config, Map<string, Slot[]>>();
 
 const holdsSecret = (slot: Slot | undefined): boolean => slot?.schema['x-secret'] === true;
 
-/** By intent. */
+/** The secret slots of each intent that has any. */
 function secretSlotsIn(config: Config): Map<string, Slot[]> {
   let byIntent = secretSlots.get(config);
   if (byIntent) return byIntent;
@@ -77,13 +77,13 @@ function codesIn(text: string, slots: Slot[]): Span[] {
     .map(({ 0: words, index }): Span => [index, index + words.length]);
 }
 
-type Read = Reading & { form: Form; asked: string[]; opens: boolean };
+type FormReading = Reading & { form: Form; asked: string[]; opens: boolean };
 
 /**
  * Reads the text as a request for each flow that it names, and as an answer in the current run. Unless `all` are
  * wanted, only requests for flows with a secret are read. What is said to an operator gives no flow a value.
  */
-function readingsOf(turn: Turn, text: string, all: boolean): Read[] {
+function readingsOf(turn: Turn, text: string, all: boolean): FormReading[] {
   const { form, asked, clock, active, run } = turn;
   if (turn.state.handoff?.operator) return [];
   const opening = {
@@ -115,7 +115,11 @@ function readingsOf(turn: Turn, text: string, all: boolean): Read[] {
 }
 
 /** The ordinary slots that the span gives a value to. A free text that only holds it among other words is not one. */
-function slotsTaking({ spans, form, asked, bare, values }: Read, text: string, [start, end]: Span): string[] {
+function slotsTaking(
+  { spans, form, asked, bare, values }: FormReading,
+  text: string,
+  [start, end]: Span,
+): string[] {
   return spans.flatMap(({ slot: name, start: from, end: to }) => {
     const slot = form.slot(name);
     if (!slot || holdsSecret(slot) || from >= end || to <= start) return [];
@@ -126,7 +130,7 @@ function slotsTaking({ spans, form, asked, bare, values }: Read, text: string, [
 }
 
 /** What looks like a code may also be a value that is only guessed, is refused, or is the one that is held already. */
-function isOrdinary(reading: Read, text: string, span: Span): boolean {
+function isOrdinary(reading: FormReading, text: string, span: Span): boolean {
   const { certainty, doubts, form, asked, bare, spans, opens } = reading;
   const isMeant = (slot?: string): boolean =>
     slot !== undefined && !holdsSecret(form.slot(slot)) && (asked.includes(slot) || !bare || opens);

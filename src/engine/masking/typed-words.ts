@@ -14,7 +14,7 @@ import { leavesOf } from './spellings.ts';
 const STRAY_LETTERS = 3;
 
 export interface TypedWords {
-  /** As typed, and as they would be stored. */
+  /** The sensitive words, both as they were typed and as they would be stored. */
   words: string[];
   /** What the reader took for a sensitive slot. */
   values: Json[];

@@ -64,7 +64,7 @@ export async function digestRequest(turn: Turn, reply: string): Promise<ModelReq
   };
 }
 
-/** Where not all of it fits, the oldest exchange gives way first. */
+/** Writes the summary anew. Where not all of it fits, the oldest exchange gives way first. */
 function rewrite(turn: Turn): void {
   const { memory } = turn.state;
   const digest = memory.digest ? `${memory.digest.text}\n` : '';

@@ -18,7 +18,7 @@ export function classify({ active }: Turn, text: string): Classifier[] {
   return others.length > 0 ? others : rows;
 }
 
-/** Those that share the best priority. */
+/** The rows that share the first one's priority, which is the best. */
 export function foremost(rows: Classifier[]): Classifier[] {
   return rows.filter(({ priority }) => priority === rows[0]!.priority);
 }

@@ -4,7 +4,7 @@ import { callbackPath } from '../contract/callback-address.ts';
 import { canonicalJson, type JsonObject } from '../../data/json.ts';
 import type { CallStep } from '../contract/plan.ts';
 import { recordOf } from '../run/records.ts';
-import type { FlowRun, Wait } from '../contract/state.ts';
+import type { FlowRun, Callback } from '../contract/state.ts';
 import { TurnError } from '../../data/turn-error.ts';
 import type { Turn } from '../turn/turn.ts';
 
@@ -29,16 +29,16 @@ export function lateResult(turn: Turn, step: CallStep, ms: number): 'answered' |
   return wait.over ? 'late' : 'waiting';
 }
 
-export function waitsOf({ steps }: FlowRun): Wait[] {
+export function callbacksOf({ steps }: FlowRun): Callback[] {
   return steps.flatMap(({ wait }) => wait ?? []);
 }
 
-export function isOpen(wait: Wait): wait is Wait & { deadline: number } {
+export function isOpen(wait: Callback): wait is Callback & { deadline: number } {
   return wait.deadline !== undefined && wait.result === undefined && !wait.over;
 }
 
 /** A call that was made keeps its callback's id. One that is made afresh, with other values, gets another. */
-function waitFor({ run }: Turn, { address }: CallStep): Wait {
+function waitFor({ run }: Turn, { address }: CallStep): Callback {
   const record = recordOf(run, address);
   const id = createHash('sha256')
     .update(canonicalJson([run.id, address, run.slots, record.round ?? 0]))

@@ -2,7 +2,7 @@ import { writeJson } from '../../data/json.ts';
 import type { Response } from '../contract/config.ts';
 import { printed } from '../../expressions/scope.ts';
 import type { Payload } from '../contract/extensions.ts';
-import { askModel, jsonIn, scopeFor, type Answer } from '../calls/model-call.ts';
+import { askModel, jsonIn, scopeFor, type ModelAnswer } from '../calls/model-call.ts';
 import { slotSummary } from './showing.ts';
 import type { Template } from '../../expressions/templates/template.ts';
 import { TurnError } from '../../data/turn-error.ts';
@@ -77,7 +77,7 @@ export async function renderResponse(
   return { payload: { type: row.format, value }, templates };
 }
 
-function usable(row: Response, answer: Answer): Answer {
+function usable(row: Response, answer: ModelAnswer): ModelAnswer {
   if (!answer.ok) return answer;
   const text = row.format === 'JSON' ? (writeJson(jsonIn(answer.text)) ?? '') : answer.text.trim();
   const problem = text === '' && row.format === 'TEXT' ? 'empty.' : problemWith(row, text);

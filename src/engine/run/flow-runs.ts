@@ -64,7 +64,7 @@ export async function loadVersion(turn: Turn): Promise<void> {
   turn.config = version === turn.active.version ? turn.active : await turn.host.archive.config(version);
 }
 
-/** One "yes" answers one question: a further state that asks for its own does not see it. */
+/** Moves the run. One "yes" answers one question, so a further state that asks for its own does not see it. */
 export function changeState(turn: Turn, state: string): void {
   const { run, pass } = turn;
   run.state = state;

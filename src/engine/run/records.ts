@@ -65,7 +65,7 @@ export function dropResults(run: FlowRun, isStale: (made: MadeCall) => boolean):
     if (record.made && !sealed.has(record.address) && isStale(record.made)) delete record.made;
 }
 
-/** As `dropResults`, for writes that did nothing or are transient. Each is made again under a new key. */
+/** Drops the results of unsealed writes that did nothing or are transient. Each is made again under a new key. */
 export function repeatCalls(run: FlowRun, isRepeated: (record: StepRecord) => boolean): void {
   const sealed = sealedSteps(run);
   for (const record of run.steps.filter((one) => !sealed.has(one.address) && isRepeated(one))) {

@@ -71,7 +71,7 @@ export function cancelRun(turn: Turn, keepsWrites = false): void {
   pass.signals.skip_tool_execution = true;
 }
 
-/** The same flow again, with empty slots. */
+/** Begins the run's flow again, with empty slots. */
 export async function restartRun(turn: Turn): Promise<StepOutcome> {
   const { intent, entryState, sensitive } = turn.run;
   turn.audit('FLOW_RESTARTED');

@@ -7,7 +7,7 @@ import {
   type ConversationState,
   type FlowRun,
   type MadeCall,
-  type Wait,
+  type Callback,
 } from '../contract/state.ts';
 import type { Waiting } from '../contract/waiting.ts';
 import { stalledOn } from './decision.ts';
@@ -22,7 +22,7 @@ interface RunInFormat1 extends Omit<FlowRun, 'steps' | 'waiting'>, Omit<Waiting,
   said?: string[];
   rounds?: Record<string, number>;
   resends?: Record<string, number>;
-  waits?: (Wait & { step: string })[];
+  waits?: (Callback & { step: string })[];
 }
 
 export interface StateInFormat1 extends Omit<ConversationState, 'format' | 'run' | 'stack'> {

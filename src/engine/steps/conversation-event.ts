@@ -1,7 +1,7 @@
 import { isUnderway, switchTo } from '../run/flow-runs.ts';
 import { describeCalls } from '../reply/what-stands.ts';
 import { endsApproval, onApprovalEnded } from '../people/decisions.ts';
-import { isOpen, waitsOf } from '../plans/late-answer.ts';
+import { isOpen, callbacksOf } from '../plans/late-answer.ts';
 import type { FlowRun } from '../contract/state.ts';
 import { stop, type Step, type StepOutcome } from '../turn/step.ts';
 import { passTime } from '../turn/timers.ts';
@@ -46,7 +46,7 @@ function receives(turn: Turn, run: FlowRun, event: RunEvent): boolean {
       outcome === 'unknown' || (outcome === event.outcome && run.stalled?.writeKey !== undefined);
     return awaited && writeKey === event.writeKey && call?.name === event.tool;
   }
-  const callback = waitsOf(run).find((one) =>
+  const callback = callbacksOf(run).find((one) =>
     event.kind === 'timer'
       ? isOpen(one) && one.deadline <= turn.input.now
       : one.id === event.wait && one.result === undefined && !one.over,

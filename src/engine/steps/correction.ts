@@ -76,7 +76,7 @@ function confirm(turn: Turn): void {
   route(turn, 'PROCEED_CONFIRMED');
 }
 
-/** Where the state does not allow an edit in place, extraction takes the values like any others. */
+/** Applies an edit. Where the state does not allow one in place, extraction takes the values like any others. */
 async function correct(turn: Turn): Promise<StepOutcome> {
   const { pass, run, interaction } = turn;
   if (interaction.mode !== 'NORMAL' && turn.awaits !== 'slots' && !interaction.allows.includes('edit'))

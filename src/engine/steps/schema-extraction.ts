@@ -13,7 +13,7 @@ import { storeValues } from '../run/slots.ts';
 import type { Step } from '../turn/step.ts';
 import type { Turn } from '../turn/turn.ts';
 
-type Offer = Pick<Understanding, 'values' | 'doubts'>;
+type GivenValues = Pick<Understanding, 'values' | 'doubts'>;
 
 /** Fills the slots of the schema in force, from the message and from the caller's `inputParams`. */
 export const schemaExtraction: Step = {
@@ -66,7 +66,7 @@ export const autoAdvance: Step = {
 };
 
 /** What code is not sure of in a flow's first message goes to the model, or else waits to be checked. */
-async function valuesInRequest(turn: Turn, reading: Reading): Promise<Offer> {
+async function valuesInRequest(turn: Turn, reading: Reading): Promise<GivenValues> {
   const { pass, settings } = turn;
   if (turn.plan?.choosing.size) turn.run.opening = { text: keptText(pass.text), tried: [] };
   const mode = settings['convengine.flow.dialogue-act.resolute'];
@@ -91,11 +91,11 @@ async function valuesInRequest(turn: Turn, reading: Reading): Promise<Offer> {
   return { values: { ...Object.fromEntries(values), ...reading.values }, doubts };
 }
 
-/** They fill empty slots. With no text, as from a submitted form, they replace values too. */
-function fromCaller(turn: Turn): Offer {
+/** The values that `inputParams` give to empty slots. With no text, as from a submitted form, they replace values too. */
+function fromCaller(turn: Turn): GivenValues {
   const submitted = turn.pass.text.trim() === '';
   const given: JsonObject = { ...turn.state.params, ...turn.offered, ...turn.run.params };
-  const offer: Offer = { values: {}, doubts: [] };
+  const offer: GivenValues = { values: {}, doubts: [] };
   for (const { name, accept } of turn.form?.slots ?? []) {
     // A value that the plan has refused is asked of the user, and not sent in again.
     if (turn.run.refusals?.[name] && !submitted) continue;

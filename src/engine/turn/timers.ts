@@ -1,6 +1,6 @@
 /** What happens when time passes with no message: a reminder, the expiry of a question, the end of a wait. */
 import { withListing } from '../choices/listing.ts';
-import { isOpen, waitsOf } from '../plans/late-answer.ts';
+import { isOpen, callbacksOf } from '../plans/late-answer.ts';
 import { withWhatStands } from '../reply/what-stands.ts';
 import type { Confirmation, ConversationState, FlowRun } from '../contract/state.ts';
 import type { Turn } from './turn.ts';
@@ -12,7 +12,7 @@ export function nextWake({ run, stack, remindAt, handoff }: ConversationState): 
   for (const waiting of [run, ...stack]) {
     first = Math.min(first, expiring(waiting)?.expiresAt ?? Infinity);
     for (const { expiresAt } of awaitedApprovals(waiting)) first = Math.min(first, expiresAt ?? Infinity);
-    for (const wait of waitsOf(waiting)) if (isOpen(wait)) first = Math.min(first, wait.deadline);
+    for (const wait of callbacksOf(waiting)) if (isOpen(wait)) first = Math.min(first, wait.deadline);
   }
   return first === Infinity ? null : first;
 }

@@ -143,7 +143,7 @@ export class Turn {
     return this.unfilled(run.collecting?.slots ?? offered).slice(0, 1);
   }
 
-  /** Those of the slots that have no value. One that the user has skipped counts only where it is not `skippable`. */
+  /** The given slots that have no value. Where they are `skippable`, those that the user has skipped are left out. */
   unfilled(slots: string[] = [], skippable = true): string[] {
     const { run, secrets } = this;
     return slots.filter(

@@ -34,7 +34,7 @@ export function conditionOf({ source }: JsonPath, root: string[]): Condition {
     return { judge, paths: [here], literals: [] };
   }
   try {
-    const reader = new Reader(root, here);
+    const reader = new ConditionCompiler(root, here);
     return { judge: reader.test(parseExpression(filter)), paths: reader.paths, literals: reader.literals };
   } catch {
     // Two filters in a row look like one to the pattern above.
@@ -47,7 +47,7 @@ function holds(values: Possible, test: (value: Json) => boolean): Truth {
   return values === 'some' ? true : agreed(values.map(test));
 }
 
-class Reader {
+class ConditionCompiler {
   readonly paths: string[][] = [];
   readonly literals: Json[] = [];
 

@@ -57,7 +57,7 @@ export interface Mishap {
 }
 
 export class StateGraph {
-  /** By intent, and then by state. */
+  /** The nodes, by intent and then by state. */
   readonly intents = new Map<string, Map<string, StateNode>>();
   /** By id, for each rule whose condition was ever judged, whether it can hold. */
   readonly canFire = new Map<number, boolean>();

@@ -29,7 +29,7 @@ import { Forks, progressOf, standingOf } from './forks.ts';
 export interface Explored {
   graph: StateGraph;
   judge: RuleJudge;
-  /** By intent. */
+  /** The slots of each intent's schemas. */
   slots: Map<string, View['slots']>;
 }
 
