@@ -315,6 +315,18 @@ it('finds a cycle of three rules whose states can each be reached by another way
   expect(findings).toMatchObject([{ code: 'RULE_CYCLE', severity: 'error' }]);
 });
 
+it('follows the same condition into both arms of a branch', async () => {
+  const arm = (slot) => [{ if: 'size > 1', then: [{ collect: slot, ask: 'Which?' }] }];
+  const steps = [
+    { collect: 'size', type: 'integer', ask: 'How big?' },
+    { if: 'size > 5', then: arm('van'), else: arm('car') },
+    { say: 'Booked.' },
+  ];
+  expect(await checked((p) => (p.flows = { JOB: { description: 'A job', match: 'job', steps } }))).toEqual(
+    [],
+  );
+});
+
 describe('the graph', () => {
   it("has an intent's states and moves, with no markup from its rules", async () => {
     const config = await configOf(

@@ -18,6 +18,8 @@ import { ANYTHING, SOME } from './facts.ts';
 /** A condition in a plan. Those with the same `key` hold or fail together. */
 export interface Unknown {
   key: string;
+  /** Tells it from the same words elsewhere in the plan. */
+  place: string;
   label: string;
   /** If it holds, it ends the plan, and is all that the move's label need say. */
   ends: boolean;
@@ -89,8 +91,10 @@ function withUnknowns(planner: Planner, holds: (unknown: Unknown) => boolean): P
   const standIn = (expression: Expression, name: string): Expression => {
     const { source } = expression;
     const label = { from: 'nothing to choose', stop: source }[name];
+    const place = `${planner.id}.${copies.size}`;
     const unknown = {
-      key: `${planner.id}.${copies.size}`,
+      key: place,
+      place,
       label: label ?? `if ${source}`,
       ends: label !== undefined,
     };

@@ -127,9 +127,9 @@ export class Trial implements Suppositions {
   }
 
   /** Whether a plan's condition holds. It stays as it was first supposed. */
-  holds({ key, label, ends }: Unknown): boolean {
+  holds({ key, place, label, ends }: Unknown): boolean {
     if (!this.supposed.has(key)) {
-      const holds = this.fork(key, 2) === 1;
+      const holds = this.fork(place, 2) === 1;
       this.supposed = new Map(this.supposed).set(key, holds);
       if (holds) this.course.passed = ends ? [label] : [...this.course.passed, label];
     }
