@@ -10,7 +10,6 @@ export {
   type Config,
   type Container,
   type Interaction,
-  type PendingAction,
   type Permission,
   type Phase,
   type Planner,
@@ -62,7 +61,7 @@ export type {
   TurnResult,
 } from './contract/turn-contract.ts';
 export { DEFAULT_WORDING, type Phrase } from './contract/wording.ts';
-export { DIALOGUE_ACTS, ENGINE_KEYS, POLICY_DECISIONS, SETTABLE_SIGNALS } from './convengine/signals.ts';
+export { DIALOGUE_ACTS, ENGINE_KEYS, SETTABLE_SIGNALS } from './convengine/signals.ts';
 export { isTemplateName, TEMPLATE_ALIASES } from './convengine/view.ts';
 export { concealedIn, lostTurn, runDurably, type DurableRun, type Journal } from './drivers/durable.ts';
 export { InMemoryConversation } from './drivers/in-memory.ts';
@@ -71,7 +70,7 @@ export type { Concealer } from './masking/conceal.ts';
 export { Masker } from './masking/masker.ts';
 export { isPrivate } from './masking/sensitive-slots.ts';
 export { attentionOf, type Attention } from './people/attention.ts';
-export { makesCall } from './rules/held-back.ts';
+export { makesCall, movesRun } from './rules/held-back.ts';
 export { asksForConfirmation, offeredActions } from './run/confirmation.ts';
 export { upgradeState } from './run/upgrade-state.ts';
 export { isAudited } from './turn/audit-filter.ts';

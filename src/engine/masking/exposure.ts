@@ -124,7 +124,8 @@ function wordsIn(turn: Turn, text: string, { all, opened, ordinary, said }: Sear
   return whole || !taken.every(isLocated) ? [...words, text] : words;
 }
 
-function situationOf(turn: Turn, run: FlowRun | undefined): Situation {
+/** How a message is read as the run's next one, or without a run as the request that opens one. */
+export function situationOf(turn: Turn, run: FlowRun | undefined): Situation {
   return {
     awaiting: run ? answerTo(awaitedBy(run).kind) : 'nothing',
     asked: run ? askedBy(run) : [],

@@ -1,6 +1,7 @@
 /** Secret slots, such as one-time codes. A value lives for the turn in which it is typed, and only a call sees it. */
 import type { Json, JsonObject } from '../../data/json.ts';
 import { MASK } from '../../data/mask.ts';
+import { holdsSecret } from './sensitive-slots.ts';
 import { noteDoubt, noteValues } from './notes.ts';
 import type { Call } from '../contract/state.ts';
 import type { Turn } from '../turn/turn.ts';
@@ -18,7 +19,7 @@ export function revealed(call: Call): { args: JsonObject; values: string[] } | u
 }
 
 export function isSecret(turn: Turn, slot: string): boolean {
-  return turn.form?.slot(slot)?.schema['x-secret'] === true;
+  return holdsSecret(turn.form?.slot(slot));
 }
 
 export function asksForSecret(turn: Turn): boolean {

@@ -5,9 +5,13 @@ import { cardNumbersIn } from '../../data/card-numbers.ts';
 
 const found = new WeakMap<Config, Schema[]>();
 
+export function holdsSecret(slot: Slot | undefined): boolean {
+  return slot?.schema['x-secret'] === true;
+}
+
 /** A secret is never stored, so it must not be remembered in order to be masked. */
-export function isSensitive({ schema }: Slot): boolean {
-  return schema['x-sensitive'] === true && schema['x-secret'] !== true;
+export function isSensitive(slot: Slot): boolean {
+  return slot.schema['x-sensitive'] === true && !holdsSecret(slot);
 }
 
 /** The schemas that have a sensitive slot. */

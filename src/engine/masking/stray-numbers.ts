@@ -7,6 +7,8 @@ import { readMessage, type Form, type Reading, type Slot } from '../../language/
 import { classify } from '../message/classify.ts';
 import { readInRun } from '../message/situation.ts';
 import type { Turn } from '../turn/turn.ts';
+import { situationOf } from './exposure.ts';
+import { holdsSecret } from './sensitive-slots.ts';
 import { noteCard } from './notes.ts';
 import { isUnderway } from '../run/flow-runs.ts';
 
@@ -17,8 +19,6 @@ const CODES = [/[\p{L}\p{N}]{4,40}/u, /\p{N}{2,4}(?:[ -]\p{N}{2,4}){1,2}/u].map(
 );
 
 const secretSlots = new WeakMap<Config, Map<string, Slot[]>>();
-
-const holdsSecret = (slot: Slot | undefined): boolean => slot?.schema['x-secret'] === true;
 
 /** The secret slots of each intent that has any. */
 function secretSlotsIn(config: Config): Map<string, Slot[]> {
@@ -84,16 +84,9 @@ type FormReading = Reading & { form: Form; asked: string[]; opens: boolean };
  * wanted, only requests for flows with a secret are read. What is said to an operator gives no flow a value.
  */
 function readingsOf(turn: Turn, text: string, all: boolean): FormReading[] {
-  const { form, asked, clock, active, run } = turn;
+  const { form, asked, active, run } = turn;
   if (turn.state.handoff?.operator) return [];
-  const opening = {
-    awaiting: 'nothing' as const,
-    asked: [],
-    question: '',
-    values: {},
-    opening: true,
-    ...clock,
-  };
+  const opening = situationOf(turn, undefined);
   const requests = classify(turn, text)
     .filter(
       ({ intent }) =>

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../data/json.ts';
 import type { ConversationState } from '../contract/state.ts';
 import type { Reply } from '../contract/turn-contract.ts';
+import { isUnderway } from '../run/flow-runs.ts';
 import { awaitedApprovals } from './approvals.ts';
 
 /** `since` is in epoch milliseconds. */
@@ -31,12 +32,8 @@ export function attentionOf({ run, stack, handoff, missedHandoff }: Conversation
 }
 
 /** Whether the user's next message is taken to answer a flow's question. A hand-off pauses the one that it finds. */
-export function hasOpenQuestion({
-  state: { run, handoff, clarification },
-}: {
-  state: ConversationState;
-}): boolean {
-  const asks = run.waiting.kind !== 'nothing' && !run.waiting.paused && awaitedApprovals(run).length === 0;
+export function hasOpenQuestion({ run, handoff, clarification }: ConversationState): boolean {
+  const asks = isUnderway(run) && !run.waiting.paused && awaitedApprovals(run).length === 0;
   return !handoff?.operator && (asks || clarification !== undefined);
 }
 

@@ -10,11 +10,15 @@ export function makesCall(action: Action): boolean {
   return action.kind === 'SET_TASK' || (action.kind === 'SET_JSON' && action.key === 'tool_request');
 }
 
+export function movesRun({ action }: Rule): boolean {
+  return action.kind === 'SET_STATE' || action.kind === 'SET_INTENT';
+}
+
 export function isHeldBack(turn: Turn, rule: Rule): boolean {
   const { run, pass } = turn;
   if (!pass.failed && !run.stalled) return false;
-  const moves = rule.action.kind === 'SET_STATE' || rule.action.kind === 'SET_INTENT';
-  if (!(moves || makesCall(rule.action)) || reads(rule, [...FAILURE_NAMES, 'tool_result'])) return false;
+  if (!(movesRun(rule) || makesCall(rule.action)) || reads(rule, [...FAILURE_NAMES, 'tool_result']))
+    return false;
   // The state to which a rule has routed the failure knows why it was entered.
   if (pass.failed) return rule.state !== run.state || run.state === pass.failedIn;
   // In later turns the failure stands until a retry gets past it, or the user asks for something else.

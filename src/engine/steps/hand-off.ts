@@ -25,7 +25,7 @@ export const handOff: Step = {
     // Once an operator has spoken, "cancel" may be an answer to them.
     if (handoff.operator === null) {
       if (asksForPerson(turn)) return keepForOperator(turn);
-      const cancels = !hasOpenQuestion(turn) && actsIn(turn, turn.pass.text).includes('cancel');
+      const cancels = !hasOpenQuestion(turn.state) && actsIn(turn, turn.pass.text).includes('cancel');
       return cancels ? handBack(turn, 'USER') : undefined;
     }
     // The user was told that "cancel" takes such a request back, and another operator may be about to approve it.
@@ -37,7 +37,7 @@ export const handOff: Step = {
 /** Whether a message that has been read is for the person who has yet to answer, and not for any flow. */
 export function isForOperator(turn: Turn): boolean {
   const { state, pass } = turn;
-  if (state.handoff?.operator !== null || hasOpenQuestion(turn)) return false;
+  if (state.handoff?.operator !== null || hasOpenQuestion(turn.state)) return false;
   const { request, cancels, certain } = pass.understanding;
   const goesOn = certain && (pass.has('resume') || (pass.offersValues && !pass.reading.bare));
   const namesFlow = request?.candidates.length || classify(turn, pass.text).length > 0;
@@ -66,7 +66,7 @@ export function nobodyCame(turn: Turn): StepOutcome {
   const { state } = turn;
   state.missedHandoff = state.handoff!.since;
   turn.notice('nobodyCame');
-  if (!hasOpenQuestion(turn)) return handBack(turn, 'TIMEOUT');
+  if (!hasOpenQuestion(turn.state)) return handBack(turn, 'TIMEOUT');
   // A flow is in mid-question, and an answer may be on its way.
   delete state.handoff;
   turn.audit('HANDOFF_ENDED', { by: 'TIMEOUT' });

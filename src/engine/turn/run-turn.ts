@@ -64,7 +64,7 @@ function resultOf(turn: Turn): TurnResult {
       modelCalls,
       ...turn.naming,
       ...(waits && { waitingFor: waits }),
-      ...((!waits || hasOpenQuestion(turn)) && expectationOf(turn)),
+      ...((!waits || hasOpenQuestion(state)) && expectationOf(turn)),
       ...(event?.kind === 'operator' && !event.handBack && { from: 'operator' }),
     },
   };

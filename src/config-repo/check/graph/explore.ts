@@ -59,10 +59,8 @@ export async function explore(config: Config, tasks = NO_EXTENSIONS.tasks): Prom
     return next;
   };
   // Breadth first, so that the first way found to a state is a short one.
-  for (const opening of openings(config, found)) {
-    const starts = [...opening];
+  for (const starts of openings(config, found))
     for (const start of starts) starts.push(...(await takeTurn(start)));
-  }
   return found;
 }
 

@@ -2,6 +2,7 @@
 import {
   asksForConfirmation,
   makesCall,
+  movesRun,
   offeredActions,
   understood,
   UNKNOWN,
@@ -48,8 +49,6 @@ export interface Start {
 
 const FAILED = { kind: 'failed', error: { code: 'FAILED', message: SOME } } as const;
 const ACTS = { yes: 'affirm', no: 'negate', retry: 'retry' } as const;
-
-const moves = ({ action }: Rule): boolean => action.kind === 'SET_STATE' || action.kind === 'SET_INTENT';
 
 export class Trial implements Suppositions {
   private turn!: Turn;
@@ -104,14 +103,14 @@ export class Trial implements Suppositions {
     graph.canFire.set(rule.id, hasFired || judged.truth !== false);
     if (!judged.truth) return false;
     const rivals =
-      moves(rule) && earlier.length > 0
-        ? this.fired.slice(-earlier.length).filter((one) => moves(one.rule))
+      movesRun(rule) && earlier.length > 0
+        ? this.fired.slice(-earlier.length).filter((one) => movesRun(one.rule))
         : [];
     for (const rival of rivals) graph.note(collision(judge, rival, judged, rivals[0]!.scope));
 
     if (judged.truth === 'maybe') {
       const matters =
-        moves(rule) ||
+        movesRun(rule) ||
         makesCall(rule.action) ||
         keysSetBy(rule.action).some((key) => view().followed.includes(key));
       // Where a move overrides a guessed one, the turn ends as if the second had fired alone.
@@ -192,7 +191,7 @@ export class Trial implements Suppositions {
   fail(error: unknown): undefined {
     if (!(error instanceof TurnError)) throw error;
     if (error.code !== 'RULE_CYCLE') return;
-    const [movers, here] = [this.fired.filter(({ rule }) => moves(rule)), scopeName(this.turn.run)];
+    const [movers, here] = [this.fired.filter(({ rule }) => movesRun(rule)), scopeName(this.turn.run)];
     const round = movers.slice(movers.findLastIndex(({ scope }) => scope === here));
     this.found.graph.note(cycle(this.found.judge, round, [...round.map(({ scope }) => scope), here]));
   }
